@@ -1,0 +1,36 @@
+// Bundles TypeScript tests into out/ and runs them with mocha.
+//   node test/run.mjs [FILE or FOLDER ...] [-- MOCHA OPTIONS]
+import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { build } from 'esbuild';
+import { glob } from 'tinyglobby';
+
+/** These need an editor, and have npm scripts of their own. */
+const IN_AN_EDITOR = ['test/extension/**', 'test/ui/**', 'test/real-agents/**'];
+
+const args = process.argv.slice(2);
+const split = args.includes('--') ? args.indexOf('--') : args.length;
+const chosen = args.slice(0, split).map((path) => (statSync(path).isDirectory() ? `${path}/**/*.test.ts` : path));
+const entryPoints = await (chosen.length > 0 ? glob(chosen) : glob('test/**/*.test.ts', { ignore: IN_AN_EDITOR }));
+
+await build({
+  entryPoints,
+  outbase: 'test',
+  outdir: 'out',
+  outExtension: { '.js': '.mjs' },
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  sourcemap: 'inline',
+  loader: { '.md': 'text' },
+});
+
+const built = entryPoints.sort().map((file) => file.replace(/^test/, 'out').replace(/\.ts$/, '.mjs'));
+const mocha = createRequire(import.meta.url).resolve('mocha/bin/mocha.js');
+const options = ['--timeout', '120000', '--fail-zero', ...args.slice(split + 1)];
+const { status } = spawnSync(process.execPath, ['--enable-source-maps', mocha, ...options, ...built], {
+  stdio: 'inherit',
+});
+process.exitCode = status ?? 1;
