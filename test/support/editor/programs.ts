@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import which from 'which';
+
+/** Pinned, because the selectors and the hooks that run extension tests are internals of VS Code. */
+const CODE_SERVER = 'code-server=4.114.0';
+const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+/** This machine lacks something that the tests need. The message gives the remedy. */
+export class MissingProgram extends Error {}
+
+export interface CodeServerProgram {
+  node: string;
+  entry: string;
+}
+
+/** Finds code-server in a conda prefix, and installs it there if need be. */
+export async function findCodeServer(): Promise<CodeServerProgram> {
+  const cache = join(homedir(), '.cache', 'ralph-sprint-ci', 'code-server');
+  const prefix = resolve(process.env.RALPH_TEST_CODE_SERVER || cache);
+  // The prefix's own bin/code-server runs whichever node is on PATH, and splits arguments at spaces.
+  const program = { node: join(prefix, 'bin', 'node'), entry: join(prefix, 'share/code-server/out/node/entry.js') };
+  if (existsSync(program.entry)) return program;
+
+  const create = ['create', '--prefix', prefix, '--channel', 'conda-forge', CODE_SERVER];
+  const micromamba = await which('micromamba', { nothrow: true });
+  // `create` replaces whatever the prefix holds, so a folder of the user's own is left alone.
+  if (micromamba && (prefix === cache || !existsSync(prefix))) {
+    console.log(`Installing ${CODE_SERVER} into ${prefix}`);
+    const { failed } = await execa(micromamba, [...create, '--yes', '--quiet'], { stdio: 'inherit', reject: false });
+    if (!failed) return program;
+  }
+  throw new MissingProgram(
+    `There is no code-server in ${prefix}. Run "micromamba ${create.join(' ')}", ` +
+      'or set RALPH_TEST_CODE_SERVER to a conda prefix that has it.',
+  );
+}
+
+export async function findChromium(): Promise<string> {
+  const chosen = process.env.RALPH_TEST_CHROMIUM;
+  const names = chosen ? [chosen] : CHROMIUM_NAMES;
+  for (const name of names) {
+    const path = await which(name, { nothrow: true });
+    if (path) return path;
+  }
+  throw new MissingProgram(
+    `There is no Chromium (looked for ${names.join(', ')}). Install it, or set RALPH_TEST_CHROMIUM to its path.`,
+  );
+}

@@ -1,0 +1,157 @@
+import { resolve } from 'node:path';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { until } from './condition';
+import { QuickInput } from './quick-input';
+import type { EditorWindow } from './window';
+
+const EXTENSION = 'ralph-sprint.ralph-sprint';
+const CONTAINER = 'Ralph Sprint';
+
+/** The part of a mocha test that tells how it went. */
+export interface TestOutcome {
+  title: string;
+  state?: string;
+}
+
+/** VS Code's window as a user meets it. The selectors for VS Code's own parts belong here, and not in tests. */
+export class Workbench {
+  readonly page: Page;
+  readonly quickInput: QuickInput;
+  /** The content of our webview view, once `openView` has shown it. */
+  readonly view: FrameLocator;
+  readonly activityIcon: Locator;
+  readonly statusItem: Locator;
+  readonly toasts: Locator;
+  readonly dialog: Locator;
+  readonly activeTab: Locator;
+  /** Reads like "Ln 3, Col 7". */
+  readonly cursorStatus: Locator;
+
+  constructor(private readonly window: EditorWindow) {
+    const page = (this.page = window.page);
+    this.quickInput = new QuickInput(page);
+    this.view = page
+      .frameLocator(`iframe.webview.ready[src*="extensionId=${EXTENSION}"][src*="purpose=webviewView"]`)
+      .frameLocator('#active-frame');
+    this.activityIcon = page.locator('.activitybar').getByRole('tab', { name: CONTAINER });
+    this.statusItem = page.locator(`[id="${EXTENSION}.progress"]`);
+    this.toasts = page.locator('.notifications-toasts .notification-list-item');
+    this.dialog = page.locator('.monaco-dialog-box');
+    this.activeTab = page.locator('.editor-group-container.active .tab.active');
+    this.cursorStatus = page.locator('[id="status.editor.selection"]');
+  }
+
+  /** Waits until our extension's contributions are shown. It may activate later: wait for `statusItem` to know. */
+  async ready(): Promise<void> {
+    await this.activityIcon.waitFor();
+  }
+
+  /** Runs a command by its whole title in the palette, such as "Ralph: Start Loop". */
+  async runCommand(title: string): Promise<void> {
+    // The palette lists what was enabled when it opened, so a command that is not yet enabled needs another look.
+    await until(`the palette offers "${title}"`, async () => {
+      await this.openPalette();
+      await this.quickInput.input.fill(`>${title}`);
+      if (await this.quickInput.offers(title)) return true;
+      await this.quickInput.cancel();
+      return false;
+    });
+    await this.quickInput.pick(title);
+  }
+
+  async openView(): Promise<FrameLocator> {
+    // A click on the icon of the view that is showing would hide it.
+    if ((await this.activityIcon.getAttribute('aria-expanded')) !== 'true') await this.activityIcon.click();
+    // Left on the icon, the pointer would bring up a tooltip over the view.
+    await this.page.mouse.move(0, 0);
+    await this.view.locator('body').waitFor({ state: 'attached' });
+    return this.view;
+  }
+
+  /** The rows of the Problems panel, one for each problem. They exist only while the panel is open. */
+  problems(): Locator {
+    return this.page.locator('.markers-panel .monaco-list-row[aria-level="2"]');
+  }
+
+  async openProblems(): Promise<Locator> {
+    await this.runCommand('Problems: Focus on Problems View');
+    await this.page.locator('.markers-panel').waitFor();
+    return this.problems();
+  }
+
+  dialogButton(label: string | RegExp): Locator {
+    return this.dialog.getByRole('button', { name: label, exact: true });
+  }
+
+  /** The cursor of the active text editor, counted from 1. */
+  async cursor(): Promise<{ line: number; column: number }> {
+    const [, line, column] = /Ln (\d+), Col (\d+)/.exec(await this.cursorStatus.innerText()) ?? [];
+    return { line: Number(line), column: Number(column) };
+  }
+
+  /** The rows that the active terminal shows, once they hold `expected`, if that is given. */
+  async terminalText(expected: string | RegExp = ''): Promise<string> {
+    const rows = this.page.locator('.terminal-wrapper.active .xterm-rows > div');
+    return until(`the terminal shows ${expected || 'something'}`, async () => {
+      const lines = (await rows.allTextContents()).map((row) => row.replaceAll('\u00a0', ' ').trimEnd());
+      const text = lines.join('\n').trimEnd();
+      return (typeof expected === 'string' ? text.includes(expected) : expected.test(text)) ? text : undefined;
+    });
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await this.ready();
+  }
+
+  /** Takes a name from the theme picker, such as "Light Modern" or "Dark High Contrast". */
+  async setTheme(name: string): Promise<void> {
+    const colours = () => this.page.locator('style.contributedColorTheme').textContent();
+    const before = await colours();
+    await this.runCommand('Preferences: Color Theme');
+    await this.quickInput.waitForPlaceholder(/Select Color Theme/);
+    // The picker opens on the current theme.
+    if ((await this.quickInput.activeLabel.innerText()) === name) return this.quickInput.cancel();
+    await this.quickInput.input.fill(name);
+    await this.quickInput.pick(name);
+    await until(`the theme is ${name}`, async () => (await colours()) !== before);
+  }
+
+  /** Leaves Restricted Mode, in a window that was opened with `trust: false`. */
+  async grantTrust(): Promise<void> {
+    const restricted = this.page.locator('[id="status.workspaceTrust"]');
+    await restricted.click();
+    await this.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust/ })
+      .first()
+      .click();
+    await restricted.waitFor({ state: 'hidden' });
+  }
+
+  /** Saves a picture of the window as out/screenshots/NAME.png, and returns its path. */
+  async screenshot(name: string): Promise<string> {
+    const path = resolve('out', 'screenshots', `${name}.png`);
+    await this.page.screenshot({ path, animations: 'disabled' });
+    return path;
+  }
+
+  /** If the test failed, prints the logs and saves a screenshot. */
+  async explain(test: TestOutcome | undefined): Promise<void> {
+    if (test?.state !== 'failed') return;
+    await this.window.printLog();
+    const name = `failed-${test.title.replace(/\W+/g, '-').slice(0, 80)}`;
+    console.error(`--- screenshot: ${await this.screenshot(name).catch(String)}`);
+  }
+
+  /** Ends the browser and the server. In `afterEach`, pass `this.currentTest` to have a failure explained. */
+  async close(test?: TestOutcome): Promise<void> {
+    await this.explain(test).finally(this.window.close);
+  }
+
+  private async openPalette(): Promise<void> {
+    // A webview or a terminal that has the focus could keep the key for itself.
+    await this.page.locator('.part.statusbar').press('F1');
+    await this.quickInput.input.waitFor();
+  }
+}
