@@ -1,0 +1,12 @@
+export interface ExampleOptions {
+  /** The value of `agent` in config.json, such as "claude". By default, the rehearsal. */
+  agent?: string | Record<string, unknown>;
+  /** Has the rehearsal work without pauses. */
+  fast?: boolean;
+}
+
+/**
+ * Makes `folder` a git repository that holds the example project, committed and ready to run.
+ * The folder must be new, empty, or an earlier copy, which is replaced.
+ */
+export function copyExample(folder: string, options?: ExampleOptions): void;

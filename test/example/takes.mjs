@@ -1,0 +1,55 @@
+/**
+ * What the rehearsal does for each story, a take an attempt. `edit` is a folder of edits/, laid over the project.
+ * No two stories write the same file, so they work in any order that their dependencies allow.
+ */
+export const TAKES = {
+  'FS-1': [
+    {
+      edit: 'read-bill',
+      plan: 'A bill has two kinds of line, so two patterns will do.',
+      summary: 'Added readBill(text), which returns the friends and their expenses in cents.',
+      learnings: ['Tests are in test/, a file for each module, and use node:test with node:assert/strict.'],
+    },
+  ],
+  'FS-2': [
+    {
+      edit: 'split',
+      plan: 'Divide the amount, and round each share to a whole cent.',
+      summary: 'Added split(cents, ways), which returns equal shares.',
+    },
+    {
+      edit: 'split-mended',
+      plan: 'The test is right: three shares of $3.33 lose a cent. Hand out what is left over.',
+      summary: 'Added split(cents, ways). The first shares take any cents left over, so none is lost.',
+      learnings: ['Rounding each share loses or invents cents. Divide money with split() from src/split.js.'],
+    },
+  ],
+  'FS-3': [
+    {
+      edit: 'tip',
+      plan: 'Put the tip on each expense, so that whoever paid it gets it back.',
+      summary: 'Added addTip(bill, percent), which returns a new bill with a tip on each expense.',
+    },
+  ],
+  'FS-4': [
+    {
+      edit: 'balances',
+      plan: 'Split the total once, so that nobody gets the odd cent twice.',
+      summary: 'Added balances(bill): what each friend paid, less their share.',
+    },
+  ],
+  'FS-5': [
+    {
+      edit: 'settle',
+      plan: 'Have the largest debtor pay the largest creditor, until all are even.',
+      summary: 'Added settle(balances), which returns the payments that leave everyone even.',
+    },
+  ],
+  'FS-6': [
+    {
+      edit: 'print',
+      plan: 'All the parts are there: read, tip, balance, settle, print.',
+      summary: 'npm start now prints the total and who pays whom, and takes --tip PERCENT.',
+    },
+  ],
+};
