@@ -1,4 +1,27 @@
 import type { Diagnostic } from '../../sprint/diagnostic';
+import type { Finding, Format } from './finding';
+import { readBiome } from './formats/biome';
+import { readCargoTest } from './formats/cargo-test';
+import { readEslint } from './formats/eslint';
+import { readFormatters } from './formats/formatters';
+import { readGithubAnnotations } from './formats/github-annotations';
+import { readGoTest } from './formats/go-test';
+import { readJest } from './formats/jest';
+import { readMocha } from './formats/mocha';
+import { readNodeCrashes } from './formats/node-crashes';
+import { readNodeSpec, readNodeTap } from './formats/node-test';
+import { readOneLiners } from './formats/one-liners';
+import { readOxlint } from './formats/oxlint';
+import { readPytest, readUnittest } from './formats/python-tests';
+import { readRustc } from './formats/rustc';
+import { readSurefire } from './formats/surefire';
+import { readTsc } from './formats/tsc';
+import { readVitest } from './formats/vitest';
+import { plainLines } from './lines';
+import { indexProject, type Project } from './project';
+import { splitRuns } from './runs';
+import { splitStreams } from './streams';
+import { findWorkspaces } from './workspaces';
 
 export interface CheckedCode {
   /** Absolute path of the repository's working tree in which the check ran. */
@@ -9,11 +32,75 @@ export interface CheckedCode {
   files: readonly string[];
 }
 
-/** The places in the project that a failed check's output complains about. */
+const MAX_DIAGNOSTICS = 500;
+const MAX_MESSAGE_LENGTH = 1000;
+
+/** A check may run any mix of tools, so every format reads all of the output and takes only what is its own. */
+const FORMATS: readonly Format[] = [
+  readTsc,
+  readOneLiners,
+  readRustc,
+  readEslint,
+  readBiome,
+  readOxlint,
+  readFormatters,
+  readJest,
+  readVitest,
+  readMocha,
+  readNodeSpec,
+  readNodeTap,
+  readNodeCrashes,
+  readPytest,
+  readUnittest,
+  readCargoTest,
+  readGoTest,
+  readSurefire,
+  readGithubAnnotations,
+];
+
+/** The places in the project that a failed check's output complains about, errors first. */
 export function readDiagnostics(output: string, code: CheckedCode): Diagnostic[] {
-  return output.split('\n').flatMap((text) => {
-    const [, file = '', line, column, message = ''] = /^([^:]+):(\d+):(\d+): (.*)/.exec(text) ?? [];
-    if (!code.files.includes(file)) return [];
-    return [{ file, line: Number(line), column: Number(column), severity: 'error' as const, message }];
+  const project = indexProject(code.root, code.files);
+  const workspaces = findWorkspaces(code.root, code.files, project);
+
+  const found = splitStreams({ lines: plainLines(output), folder: code.folder }, workspaces)
+    .flatMap((stream) => splitRuns(stream, project, workspaces))
+    .flatMap(({ lines, folder }) =>
+      FORMATS.flatMap((read) => read(lines)).flatMap((finding) => {
+        const workspace = finding.workspace === undefined ? undefined : workspaces.named(finding.workspace, folder);
+        return diagnose(finding, workspace ?? folder, project) ?? [];
+      }),
+    );
+
+  return withoutRepeats(found)
+    .sort((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'))
+    .slice(0, MAX_DIAGNOSTICS);
+}
+
+function diagnose({ places, severity, message }: Finding, folder: string, project: Project): Diagnostic | undefined {
+  for (const place of places) {
+    const file = project.fileAt(place, folder);
+    if (file === undefined) continue;
+    return { file, line: position(place.line), column: position(place.column), severity, message: shorten(message) };
+  }
+  return undefined;
+}
+
+/** Tools print 0, or nothing, for a finding about a whole file or line. */
+function position(printed = 1): number {
+  return Number.isSafeInteger(printed) && printed > 0 ? printed : 1;
+}
+
+function shorten(message: string): string {
+  const text = message.trim() || 'The check failed here.';
+  return text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH - 1)}…` : text;
+}
+
+/** Only a message's first line counts, since a tool's summary may repeat a finding in less detail. */
+function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const seen = new Set<string>();
+  return diagnostics.filter(({ file, line, column, severity, message }) => {
+    const key = JSON.stringify([file, line, column, severity, message.split('\n', 1)]);
+    return !seen.has(key) && seen.add(key);
   });
 }

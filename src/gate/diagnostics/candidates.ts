@@ -1,0 +1,17 @@
+/** Lists each path under every one of its keys. */
+export function indexBy(paths: readonly string[], keysOf: (path: string) => string[]): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const path of paths) {
+    for (const key of keysOf(path)) {
+      const sharing = index.get(key);
+      if (sharing) sharing.push(path);
+      else index.set(key, [path]);
+    }
+  }
+  return index;
+}
+
+/** No diagnostic is better than one on the wrong file, so several candidates are as good as none. */
+export function sole(candidates: readonly string[]): string | undefined {
+  return candidates.length === 1 ? candidates[0] : undefined;
+}

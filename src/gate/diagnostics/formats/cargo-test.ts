@@ -1,0 +1,19 @@
+import { capture, failure, placeOf, type Finding } from '../finding';
+import { blocks } from '../lines';
+
+/** Before Rust 1.73 the message came in quotes before the place. */
+const PANIC =
+  /^thread '(?<thread>[^']*)'(?: \(\d+\))? panicked at (?:'(?<message>.*)', )?(?<path>[^']+):(?<line>\d+):(?<column>\d+):?$/;
+const AFTER_MESSAGE = /^(?:$|note: |stack backtrace:|test |failures:|---- )/;
+const TEST = /^test (?<name>\S+) (?:- should panic )?\.\.\./;
+
+export function readCargoTest(lines: readonly string[]): Finding[] {
+  // Tests that pass may panic too, which --nocapture and --show-output reveal. A test's thread bears its name.
+  const tests = new Set(lines.map((text) => capture(text, TEST)?.name));
+  const lists = blocks(lines, /^failures:$/, (text) => !text.startsWith('    '));
+  const failed = new Set(lists.flatMap(({ body }) => body.map((text) => text.trim())));
+
+  return blocks(lines, PANIC, (text) => AFTER_MESSAGE.test(text))
+    .filter(({ heading: { thread = '' } }) => failed.has(thread) || !tests.has(thread))
+    .map(({ heading, body }) => failure([placeOf(heading)], [heading.message ?? '', ...body]));
+}

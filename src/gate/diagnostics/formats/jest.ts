@@ -1,0 +1,27 @@
+import { failure, type Finding, type Place } from '../finding';
+import { blocks, outdented } from '../lines';
+import { normalizePath } from '../paths';
+import { errorPlaces, errorText, pathsEnding } from './js-errors';
+
+/** A project's name may come before the file, and its time and heap size after. */
+const SUITE = /^ ?(?<result>FAIL|PASS) +(?<title>\S.*?)(?: \(\d[^()]*\))?$/;
+const FAILURE = /^(?<indent> {2})● (?!Console$)\S/;
+
+export function readJest(lines: readonly string[]): Finding[] {
+  return blocks(lines, SUITE).flatMap(({ heading: { result, title = '' }, body: suite }) => {
+    if (result === 'PASS') return [];
+    const testFile = pathsEnding(title);
+    return blocks(suite, FAILURE, outdented).map(({ body }) => {
+      // A file that cannot be parsed gets a page of general advice before the details.
+      const report = body.slice(body.indexOf('    Details:') + 1);
+      const places = errorPlaces(report).flatMap((place) => inTestFile(place, testFile));
+      return failure([...places, ...testFile.map((path) => ({ path }))], errorText(report));
+    });
+  });
+}
+
+/** With several projects a frame starts from its project's folder, while the heading has the whole path. */
+function inTestFile(place: Place, testFile: readonly string[]): Place[] {
+  const longer = testFile.filter((path) => normalizePath(path).endsWith(`/${normalizePath(place.path)}`));
+  return [...longer.map((path) => ({ ...place, path })), place];
+}

@@ -1,0 +1,27 @@
+import { failure, placesIn, type Finding } from '../finding';
+import { blocks, until } from '../lines';
+import { errorPlaces, errorText } from './js-errors';
+
+const FAILURE = /^ {2}\d+\) (?<title>.*)/;
+const TIMEOUT = /^ +Error: Timeout of \d+ms exceeded[^/\\]*? \((?<path>(?:\w:)?[/\\].+)\)$/;
+const FRAME = /^ +at /;
+
+/** Failures are numbered as they happen too, but explained only after the count. */
+export function readMocha(lines: readonly string[]): Finding[] {
+  return blocks(lines, /^ {2}\d+ failing$/, (text) => /^ {2}\d+ passing/.test(text))
+    .flatMap(({ body }) => blocks(body, FAILURE))
+    .map(({ heading: { title = '' }, body }) => {
+      // The title takes a line for each suite, and ends with a colon.
+      const titled = [title, ...body];
+      const report = oneError(titled.slice(titled.findIndex((text) => text.endsWith(':')) + 1));
+      const text = until(errorText(report), /^ +\+ expected - actual$/);
+      return failure([...placesIn(report, TIMEOUT), ...errorPlaces(report)], text);
+    });
+}
+
+/** Nothing marks the end of the last failure, and another tool's output may follow it. */
+function oneError(report: readonly string[]): readonly string[] {
+  if (TIMEOUT.test(report[0] ?? '')) return report.slice(0, 1);
+  const text = until(report, FRAME);
+  return [...text, ...until(report.slice(text.length), /^(?! +at )/)];
+}

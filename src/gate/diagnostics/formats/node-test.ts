@@ -1,0 +1,44 @@
+import { failure, placesIn, type Finding } from '../finding';
+import { blocks, outdented } from '../lines';
+import { errorPlaces, errorText, framePlace } from './js-errors';
+
+/** A suite fails with its tests, and has nothing to add. */
+const SUBTESTS_FAILED = /^\d+ subtests? failed$/;
+const QUOTED = /^ *(['"`])(.*)\1$/;
+
+/** A test that is allowed to fail has `# TODO` after its time. */
+const SPEC_FAILURE = /^(?<indent> *)✖ .* \([\d.]+ms\)$/;
+const SPEC_LOCATION = /^test at (?<path>.+):(?<line>\d+):(?<column>\d+)$/;
+
+export function readNodeSpec(lines: readonly string[]): Finding[] {
+  return blocks(lines, SPEC_FAILURE, outdented)
+    .map(({ index, body }) => {
+      const test = placesIn([lines[index - 1] ?? ''], SPEC_LOCATION);
+      // The runner's own complaints, such as a timeout, are one quoted line with no stack.
+      const [first = ''] = body;
+      if (QUOTED.test(first)) return failure(test, [unquote(first)]);
+      return failure([...errorPlaces(body), ...test], errorText(body));
+    })
+    .filter(({ message }) => !SUBTESTS_FAILED.test(message));
+}
+
+const TAP_FAILURE = /^(?<indent> *)not ok \d+ (?!.*# (?:TODO|SKIP))/;
+const YAML_FIELD = /^(?<indent> *)(?<key>error|stack|location): (?<value>.*)/;
+
+export function readNodeTap(lines: readonly string[]): Finding[] {
+  return blocks(lines, TAP_FAILURE, outdented)
+    .map(({ heading: { indent = '' }, body }) => {
+      // Values that were compared are dumped further in, and may have fields of the same names.
+      const fields = blocks(body, YAML_FIELD, outdented).filter(({ heading }) => heading.indent === `${indent}  `);
+      const field = (key: string): string[] => {
+        const { heading: { value = '' } = {}, body: text = [] } = fields.find((it) => it.heading.key === key) ?? {};
+        return /^[|>]/.test(value) ? text.map((part) => part.trim()) : [unquote(value)];
+      };
+      return failure([...field('stack'), ...field('location')].flatMap(framePlace), field('error'));
+    })
+    .filter(({ message }) => !SUBTESTS_FAILED.test(message));
+}
+
+function unquote(text: string): string {
+  return text.replace(QUOTED, '$2');
+}

@@ -1,0 +1,21 @@
+import { capture, failure, placeOf, type Finding, type Place } from '../finding';
+import { blocks, until } from '../lines';
+
+const HEADING = / <<< (?:FAILURE|ERROR)!$/;
+/** A module or class loader may come first, ending in a slash. */
+const FRAME = /^\s+at (?:[^\s(]*\/)?(?<method>[^\s(/]+)\((?<file>[^:()]+):(?<line>\d+)\)$/;
+
+/** Maven's test runner. */
+export function readSurefire(lines: readonly string[]): Finding[] {
+  return blocks(lines, HEADING, (text) => /^\[(?:INFO|WARNING|ERROR)\]/.test(text)).map(({ body }) =>
+    failure(body.flatMap(framePlace), until(body, /^\s+at /)),
+  );
+}
+
+/** A frame has only the file's name, but Java keeps a package in folders of the same names. */
+function framePlace(text: string): Place[] {
+  const { method, file, line } = capture(text, FRAME) ?? {};
+  if (method === undefined || file === undefined) return [];
+  const folders = method.split('.').slice(0, -2);
+  return [placeOf({ path: [...folders, file].join('/'), line })];
+}

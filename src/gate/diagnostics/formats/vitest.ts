@@ -1,0 +1,26 @@
+import { capture, failure, placesIn, type Finding } from '../finding';
+import { blocks } from '../lines';
+import { errorPlaces, errorText, pathsEnding } from './js-errors';
+
+/** A failed test or suite, or an error outside any test. */
+const HEADING = /^(?: FAIL {2}(?<title>.+?) [>[] |⎯+ (?:Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯)/;
+/** A project's name is between bars, or in a padded badge if there is colour. */
+const PROJECT = /^[| ](?<workspace>[^|\s]+)[| ] (?<path>.+)/;
+const FRAME = /^ ❯ (?<path>.+):(?<line>\d+):(?<column>\d+)$/;
+/** Vite may give this path from its own root, with a leading slash. */
+const SYNTAX_ERROR = /^ +File: (?<path>.+):(?<line>\d+):(?<column>\d+)$/;
+
+export function readVitest(lines: readonly string[]): Finding[] {
+  return blocks(lines, HEADING, (text) => text.startsWith('⎯')).flatMap(({ heading: { title = '' }, body }) => {
+    // Tests that fail alike are listed together, above one report.
+    if (body.length === 0) return [];
+    const { workspace, path = title } = capture(title, PROJECT) ?? {};
+    const places = [
+      ...placesIn(body, SYNTAX_ERROR).flatMap((place) => [place, { ...place, path: `./${place.path}` }]),
+      ...errorPlaces(body),
+      ...placesIn(body, FRAME).flatMap((frame) => pathsEnding(frame.path).map((end) => ({ ...frame, path: end }))),
+      { path },
+    ];
+    return [{ ...failure(places, errorText(body)), workspace }];
+  });
+}

@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import type { Place } from './finding';
+import { indexBy, sole } from './candidates';
+import { isAbsolute, isWithin, normalizePath, relativeTo, tailsOf, upwardsFrom } from './paths';
+
+/** Turns printed paths into the project's own. Undefined means outside the project, or ambiguous. */
+export interface Project {
+  /** The file that a tool means, if it is believed to have run in `folder`. */
+  fileAt(place: Place, folder: string): string | undefined;
+  folderAt(absolutePath: string): string | undefined;
+  has(file: string): boolean;
+}
+
+/** Searches go through a path folder by folder, which an absurdly deep one would make slow. */
+const MAX_DEPTH = 32;
+
+export function indexProject(nativeRoot: string, files: readonly string[]): Project {
+  const root = normalizePath(nativeRoot);
+  const byPath = new Map(files.map((file) => [file.normalize(), file]));
+  const baseNames = new Set([...byPath.keys()].map((path) => posix.basename(path)));
+  const answers = new Map<string, string | undefined>();
+  let byTail: Map<string, string[]> | undefined;
+
+  function exactly(path: string, folder: string): string | undefined {
+    const inside = relativeTo(root, isAbsolute(path) ? path : posix.join(root, folder.normalize(), path));
+    return inside === undefined ? undefined : byPath.get(inside);
+  }
+
+  /** A check may change folder without saying so, as `cd web && tsc` does. Then only a sole match will do. */
+  function below(tail: string, folder: string): string[] {
+    byTail ??= indexBy(files, (file) => tailsOf(file.normalize()));
+    return (byTail.get(tail) ?? []).filter((file) => isWithin(folder, file));
+  }
+
+  function resolve(path: string, folder: string): string | undefined {
+    const exact = exactly(path, folder);
+    if (exact !== undefined || isAbsolute(path)) return exact;
+    if (path.startsWith('../')) {
+      // Climbing out of the project shows that the tool ran somewhere deeper than was believed.
+      const leaves = posix.join(folder, path).startsWith('../');
+      return leaves ? sole(below(path.replace(/^(?:\.\.\/)+/, ''), '')) : undefined;
+    }
+    const deeper = below(path, folder);
+    // Cargo, for one, prints paths from its workspace's root wherever it runs.
+    return deeper.length > 0 ? sole(deeper) : first(upwardsFrom(folder), (above) => exactly(path, above));
+  }
+
+  /** An import path is the module's name, of unknown length, and then the package's folder. */
+  function resolveImported(path: string, folder: string): string | undefined {
+    const tails = tailsOf(path).slice(-MAX_DEPTH);
+    return first(tails, (tail) => exactly(tail, folder)) ?? first(tails, (tail) => resolve(tail, folder));
+  }
+
+  function find(path: string, importPath: string, folder: string): string | undefined {
+    if (!baseNames.has(posix.basename(path)) || /(?:^|\/)node_modules\//.test(path)) return undefined;
+    return importPath && !isAbsolute(path) ? resolveImported(`${importPath}/${path}`, folder) : resolve(path, folder);
+  }
+
+  return {
+    fileAt({ path, importPath = '' }, folder) {
+      const key = `${folder}\n${importPath}\n${path}`;
+      if (!answers.has(key)) answers.set(key, find(normalizePath(path), importPath, folder));
+      return answers.get(key);
+    },
+    folderAt(path) {
+      const folder = relativeTo(root, normalizePath(path));
+      return folder !== undefined && folder.split('/').length <= MAX_DEPTH ? folder : undefined;
+    },
+    has: (file) => byPath.has(file.normalize()),
+  };
+}
+
+function first(options: readonly string[], attempt: (option: string) => string | undefined): string | undefined {
+  for (const option of options) {
+    const file = attempt(option);
+    if (file !== undefined) return file;
+  }
+  return undefined;
+}
