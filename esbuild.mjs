@@ -10,6 +10,8 @@ await build({
   platform: 'node',
   mainFields: ['module', 'main'],
   external: ['vscode'],
+  // Bundled ES modules ask for their own place, to call createRequire.
+  define: { 'import.meta.url': '__filename' },
   minify: true,
   sourcemap: 'linked',
 });

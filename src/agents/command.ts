@@ -1,0 +1,24 @@
+import path from 'node:path';
+import { launch } from '../process/launch';
+import type { AgentConfig } from '../sprint/config';
+import type { Agent } from './agent';
+
+/** Of a burst of output, nobody could read more than this on a screen. The log has the rest. */
+const LINES_SHOWN = 50;
+
+/** Any program of the user's. Nothing is known of its output, so each line counts as its words. */
+export function commandAgent(config: AgentConfig & { kind: 'command' }, program: string): Agent {
+  return {
+    name: config.name ?? path.basename(program),
+    run: ({ prompt, cwd, env, seconds, idleSeconds, signal, onLines, onEvent }) =>
+      launch({
+        command: [program, ...config.command.slice(1)],
+        input: prompt,
+        ...{ cwd, env, seconds, idleSeconds, signal },
+        onLines: (lines) => {
+          onLines(lines);
+          for (const text of lines.slice(-LINES_SHOWN)) onEvent({ type: 'said', text });
+        },
+      }),
+  };
+}

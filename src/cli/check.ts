@@ -1,0 +1,27 @@
+import { checkCheckout } from '../runner/checkout-check';
+import { printable } from '../runner/terminal-text';
+import { oneLine } from '../sprint/text';
+import { GLYPHS } from '../sprint/wording';
+import { EXIT } from './exit-codes';
+import { print, printJson } from './output';
+import { interruption } from './signals';
+
+export async function check(workspace: string, json: boolean): Promise<number> {
+  const signal = interruption();
+  const echo = (lines: string[]) => process.stdout.write(`${printable(lines.join('\n'))}\n`);
+  try {
+    const { passed, diagnostics } = await checkCheckout(workspace, signal, json ? undefined : echo);
+    if (json) {
+      printJson({ passed, diagnostics });
+    } else {
+      print(passed ? `\n${GLYPHS.done} The check passed.` : `\n${GLYPHS.failed} The check failed.`);
+      for (const { file, line, column, severity, message } of diagnostics) {
+        print(`${file}:${line}:${column}: ${severity}: ${oneLine(message)}`);
+      }
+    }
+    return passed ? EXIT.ok : EXIT.failed;
+  } catch (error) {
+    if (signal.aborted) return EXIT.stopped;
+    throw error;
+  }
+}

@@ -1,0 +1,21 @@
+import type { Ending } from '../sprint/events';
+
+export const EXIT = { ok: 0, failed: 1, refused: 2, limit: 3, busy: 4, stopped: 130 } as const;
+
+export const EXIT_BY_ENDING: Record<Ending['kind'], number> = {
+  finished: EXIT.ok,
+  'needs-you': EXIT.failed,
+  refused: EXIT.refused,
+  limit: EXIT.limit,
+  paused: EXIT.stopped,
+  stopped: EXIT.stopped,
+};
+
+export const EXIT_CODES_HELP = `
+Exit codes:
+  0    every story is done or skipped
+  1    stories remain that need you
+  2    it cannot work: bad files, no agent, or a failing set-up or check on the branch
+  3    a limit of the run was reached; running again goes on
+  4    another run owns this workspace
+  130  stopped or paused`;

@@ -1,0 +1,49 @@
+import { readBoard } from '../runner/decisions';
+import { preview } from '../runner/preview';
+import { runSprint, type RunOptions } from '../runner/runner';
+import { oneLine } from '../sprint/text';
+import { describeEnding } from '../sprint/wording';
+import { boardText } from './board-text';
+import { EXIT, EXIT_BY_ENDING } from './exit-codes';
+import { LiveDisplay } from './live-display';
+import { isTerminal, print, printProblem } from './output';
+import { interruption } from './signals';
+
+export async function run(workspace: string, options: Pick<RunOptions, 'iterations' | 'story'>): Promise<number> {
+  const display = isTerminal(process.stdout) ? new LiveDisplay(workspace) : undefined;
+  const ending = await runSprint(workspace, {
+    ...options,
+    signal: interruption(),
+    onChange: (live, line) => {
+      if (display) display.show(live, line);
+      else if (line) print(line.text);
+    },
+  }).finally(() => display?.close());
+
+  if (ending.kind === 'busy') {
+    const remedy = 'Follow it with "ralph-sprint status", or end it with "ralph-sprint stop".';
+    printProblem({ cause: 'Another run owns this workspace.', remedy });
+    return EXIT.busy;
+  }
+  if (ending.kind === 'refused') {
+    printProblem(ending.problem);
+  } else {
+    // A run that is stopped while the file is unreadable has said so, and must still exit as a stopped run.
+    const board = await readBoard(workspace).catch(() => undefined);
+    if (board) print(`\n${boardText(board)}\n\n${describeEnding({ ...board, ending }) ?? ''}`);
+  }
+  return EXIT_BY_ENDING[ending.kind];
+}
+
+export async function dryRun(workspace: string, story: string | undefined): Promise<number> {
+  const { board, agent, order, firstPrompt } = await preview(workspace, story);
+  if (firstPrompt === undefined) {
+    print(`No story can start.\n\n${boardText(board)}`);
+    return EXIT.ok;
+  }
+  print(`${agent} would work on ${board.branch}, in this order:\n`);
+  for (const [index, { id, title }] of order.entries())
+    print(`${String(index + 1).padStart(3)}. ${id}  ${oneLine(title)}`);
+  print(`\nThe first prompt (${Buffer.byteLength(firstPrompt)} bytes):\n\n${firstPrompt}`);
+  return EXIT.ok;
+}

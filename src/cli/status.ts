@@ -1,0 +1,32 @@
+import { readBoard } from '../runner/decisions';
+import type { Board, Card } from '../sprint/board';
+import { describeEnding } from '../sprint/wording';
+import { boardText } from './board-text';
+import { EXIT } from './exit-codes';
+import { print, printJson } from './output';
+
+export async function status(workspace: string, json: boolean): Promise<number> {
+  const board = await readBoard(workspace);
+  if (json) printJson(statusJson(board));
+  else print([boardText(board), describeEnding(board)].filter(Boolean).join('\n\n'));
+  return EXIT.ok;
+}
+
+/** Programs are written against this: add to it, and never rename or drop. */
+function statusJson({ running, project, branch, iterations, costUsd, tokens, cards }: Board) {
+  return { running, project, branch, iterations, costUsd: dollars(costUsd), tokens, stories: cards.map(storyJson) };
+}
+
+function storyJson(card: Card) {
+  const { id, title, dependsOn, state, need, attempt, blockedBy, attempts, verified, landed, costUsd, tokens } = card;
+  return {
+    ...{ id, title, dependsOn, state, reason: need?.reason, detail: need?.detail, phase: attempt?.phase, blockedBy },
+    ...{ attempts, verified, commit: landed?.commit ?? null, costUsd: dollars(costUsd), tokens },
+    conversation: card.conversation,
+  };
+}
+
+/** Without the noise that adding binary fractions leaves. */
+function dollars(amount: number): number {
+  return Number(amount.toFixed(6));
+}

@@ -1,0 +1,45 @@
+import type { Failure } from '../sprint/events';
+import { abridge, duration, listed } from '../sprint/text';
+import { readDiagnostics, type CheckedCode } from './diagnostics/diagnostics';
+import type { ScriptResult } from './script';
+
+const OUTPUT_LENGTH = 8000;
+
+const SUBJECTS = { setup: 'Set-up', hook: 'The commit', check: 'The check', 'story-check': "The story's own check" };
+export type ScriptCause = keyof typeof SUBJECTS;
+
+export function scriptFailure(cause: ScriptCause, result: ScriptResult, code: CheckedCode, log: string): Failure {
+  const failed = cause === 'hook' ? 'was refused by a hook' : 'failed';
+  const outcome = result.cutOff
+    ? `did not end within ${duration(result.seconds * 1000)} (limits.checkSeconds)`
+    : failed;
+  // The lane's path means nothing to the user, and the next attempt may be in another lane.
+  const output = result.output.replaceAll(`file://${code.root}/`, '').replaceAll(`${code.root}/`, '').trim();
+  return {
+    cause,
+    headline: `${SUBJECTS[cause]} ${outcome}.`,
+    output: abridge(output, OUTPUT_LENGTH),
+    log,
+    diagnostics: readDiagnostics(result.output, code),
+  };
+}
+
+export function noChangeFailure(): Failure {
+  return { cause: 'no-change', headline: 'The agent changed nothing.', output: '', diagnostics: [] };
+}
+
+export function conflictFailure(files: readonly string[], commit: string): Failure {
+  const message = 'This file conflicts with the branch.';
+  return {
+    cause: 'conflict',
+    headline: `The change conflicts with the branch in ${listed(files)}.`,
+    output: '',
+    commit,
+    diagnostics: files.map((file) => ({ file, line: 1, column: 1, severity: 'error', message })),
+  };
+}
+
+/** Adds what may explain a failure that the agent did not see when it ran the same command. */
+export function withRemarks(failure: Failure, remarks: readonly string[]): Failure {
+  return { ...failure, output: [failure.output, ...remarks].filter(Boolean).join('\n\n') };
+}

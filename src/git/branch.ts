@@ -1,0 +1,74 @@
+import { Git } from './git';
+import type { Repository, Revision } from './repository';
+
+export interface Tip extends Revision {
+  /** The worktree that has the branch checked out, if one has. */
+  checkout?: string;
+}
+
+export type Move = { kind: 'moved' } | { kind: 'stale' } | { kind: 'edits-in-the-way'; said: string };
+
+/** The sprint branch. */
+export class Branch {
+  private readonly ref: string;
+
+  constructor(
+    private readonly repository: Repository,
+    readonly name: string,
+  ) {
+    this.ref = `refs/heads/${name}`;
+  }
+
+  async hasValidName(): Promise<boolean> {
+    const { code, stdout } = await this.repository.git.try(['check-ref-format', '--branch', this.name]);
+    return code === 0 && stdout === this.name;
+  }
+
+  /** Undefined while the branch does not exist. */
+  async tip(): Promise<Tip | undefined> {
+    const format = '--format=%(refname)%00%(objectname)%00%(tree)%00%(worktreepath)';
+    const [ref, commit = '', tree = '', checkout] = await this.repository.git.list(['for-each-ref', format, this.ref]);
+    return ref === this.ref ? { commit, tree, checkout } : undefined;
+  }
+
+  /** Returns what git said, if it refused. */
+  async create(commit: string): Promise<string | undefined> {
+    const { code, stderr } = await this.repository.git.try(['update-ref', '-m', 'ralph: start', this.ref, commit, '']);
+    return code === 0 ? undefined : stderr;
+  }
+
+  /** Those of `commits` that are on the branch. */
+  async holding(commits: readonly string[]): Promise<Set<string>> {
+    const { git } = this.repository;
+    if (commits.length === 0) return new Set();
+    const described = await git.run(['cat-file', '--batch-check'], { input: `${commits.join('\n')}\n` });
+    const existing = described.split('\n').flatMap((line) => /^(\w+) commit /.exec(line)?.[1] ?? []);
+    const input = `${[...existing, `^${this.ref}`].join('\n')}\n`;
+    const beyond = new Set((await git.run(['rev-list', '--stdin'], { input })).split('\n'));
+    return new Set(existing.filter((commit) => !beyond.has(commit)));
+  }
+
+  /** Moves the branch to a child of `from`, if it is still there. A checkout of the branch is fast-forwarded with it. */
+  async advance(from: string, to: string): Promise<Move> {
+    const tip = await this.tip();
+    if (tip?.commit !== from) return { kind: 'stale' };
+
+    const { git } = this.repository;
+    const forward = [
+      'merge',
+      '--ff-only',
+      '--no-autostash',
+      '--no-overwrite-ignore',
+      '--no-verify-signatures',
+      '--no-squash',
+      to,
+    ];
+    const { code, stderr } = await (tip.checkout === undefined
+      ? git.try(['update-ref', '-m', 'ralph: land', this.ref, to, from])
+      : new Git(tip.checkout, git.env).try(forward));
+    if (code === 0) return { kind: 'moved' };
+    if ((await this.tip())?.commit !== from) return { kind: 'stale' };
+    if (tip.checkout !== undefined) return { kind: 'edits-in-the-way', said: stderr };
+    throw new Error(`git could not move ${this.name}: ${stderr}`);
+  }
+}

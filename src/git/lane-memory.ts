@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { covers, type Status } from './status';
+import type { Worktree } from './worktree';
+
+const kindSchema = z.enum(['modified', 'untracked', 'ignored']);
+type Kind = z.infer<typeof kindSchema>;
+
+const turnSchema = z.object({ branch: z.string(), story: z.string(), base: z.string(), ignored: z.array(z.string()) });
+/** An agent's time in a lane, from its start until its work is safe under a ref. */
+export type Turn = z.infer<typeof turnSchema>;
+
+const savedSchema = z.object({
+  setupKey: z.string().optional(),
+  fromSetup: z.array(z.tuple([z.string(), z.object({ kind: kindSchema, stamp: z.string() })])),
+  fromChecks: z.array(z.string()),
+  copied: z.array(z.string()),
+  turn: turnSchema.optional(),
+});
+
+/** Which files in a lane are nobody's work, and who put them there. It outlives a crash. */
+export class LaneMemory {
+  /** What the last set-up that passed was run for. Undefined once anything that it wrote has been disturbed. */
+  setupKey: string | undefined;
+  turn: Turn | undefined;
+  copied: Set<string>;
+  readonly fromChecks: Set<string>;
+  private fromSetup: Map<string, { kind: Kind; stamp: string }>;
+  private readonly file: string;
+
+  constructor(private readonly worktree: Worktree) {
+    this.file = path.join(worktree.gitFolder, 'ralph-lane.json');
+    const saved = load(this.file);
+    this.setupKey = saved?.setupKey;
+    this.turn = saved?.turn;
+    this.copied = new Set(saved?.copied);
+    this.fromChecks = new Set(saved?.fromChecks);
+    this.fromSetup = new Map(saved?.fromSetup);
+  }
+
+  save(): void {
+    const saved: z.infer<typeof savedSchema> = {
+      setupKey: this.setupKey,
+      fromSetup: [...this.fromSetup],
+      fromChecks: [...this.fromChecks],
+      copied: [...this.copied],
+      turn: this.turn,
+    };
+    writeFileAtomic.sync(this.file, JSON.stringify(saved), { fsync: false });
+  }
+
+  /** Whether a file that git does not track was copied in, or written by set-up. */
+  keeps(name: string): boolean {
+    return this.copied.has(name) || covers(this.fromSetup, name);
+  }
+
+  /** Whether a tracked file is as set-up edited it. Edited again, it is somebody's work. */
+  keepsEdit(name: string): boolean {
+    const written = this.fromSetup.get(name);
+    return written?.kind === 'modified' && written.stamp === this.stamp(name, written.kind);
+  }
+
+  /** What set-up wrote that git would commit. */
+  setupChanges(): string[] {
+    return [...this.fromSetup].filter(([, { kind }]) => kind !== 'ignored').map(([name]) => name);
+  }
+
+  rememberSetup(key: string, before: Status, after: Status): void {
+    const old = new Set(before.ignored.filter((name) => !this.fromSetup.has(name)));
+    const written = kindSchema.options.flatMap((kind) =>
+      after[kind]
+        .filter((name) => !old.has(name) && !this.copied.has(name))
+        .map((name) => [name, { kind, stamp: this.stamp(name, kind) }] as const),
+    );
+    this.fromSetup = new Map(written);
+    this.setupKey = key;
+  }
+
+  disown(names: readonly string[]): void {
+    for (const name of names) this.fromSetup.delete(name);
+  }
+
+  /** Forgets what set-up wrote and something has since changed, so that set-up runs again. */
+  forgetDisturbed(): void {
+    const disturbed = [...this.fromSetup].filter(([name, { kind, stamp }]) => this.stamp(name, kind) !== stamp);
+    if (disturbed.length === 0) return;
+    this.setupKey = undefined;
+    this.disown(disturbed.map(([name]) => name));
+    this.save();
+  }
+
+  private stamp(name: string, kind: Kind): string {
+    const file = path.resolve(this.worktree.root, name);
+    const stats = lstatSync(file, { throwIfNoEntry: false });
+    if (!stats) return 'missing';
+    if (kind === 'ignored' || !stats.isFile()) return 'present';
+    if (kind === 'untracked') return `${stats.size} ${stats.mtimeMs}`;
+    return createHash('sha256').update(readFileSync(file)).digest('hex');
+  }
+}
+
+function load(file: string): z.infer<typeof savedSchema> | undefined {
+  try {
+    return savedSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    return undefined; // A new lane. Knowing nothing costs only one more set-up.
+  }
+}

@@ -1,0 +1,184 @@
+import { copyFileSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { nulTerminated, type Git } from './git';
+import { LaneMemory, type Turn } from './lane-memory';
+import type { Repository } from './repository';
+import { rememberIndex, takeSnapshot, type Snapshot } from './snapshot';
+import { readStatus, type Status } from './status';
+import { Worktree } from './worktree';
+
+/**
+ * A reusable worktree outside the user's checkout. Between uses it holds one tree exactly, and beside that only what
+ * set-up wrote, the copied files and ignored files: so a check in it is a check of that tree.
+ */
+export class Lane {
+  private readonly memory: LaneMemory;
+  /** The status after the last tidying, until anything else touches the lane. */
+  private tidied: Status | undefined;
+  /** The tree in the index, when that is known. */
+  private staged: string | undefined;
+
+  private constructor(
+    private readonly repository: Repository,
+    private readonly worktree: Worktree,
+  ) {
+    this.memory = new LaneMemory(worktree);
+  }
+
+  static async open(repository: Repository, root: string, commit: string): Promise<Lane> {
+    return new Lane(repository, await Worktree.open(repository, root, commit));
+  }
+
+  get root(): string {
+    return this.worktree.root;
+  }
+
+  get git(): Git {
+    return this.worktree.git;
+  }
+
+  /** The lane's copy of the workspace folder. */
+  get folder(): string {
+    return path.resolve(this.root, this.repository.prefix);
+  }
+
+  /** A turn whose work has not been saved. At a start, this is one that a crash cut off. */
+  get turn(): Turn | undefined {
+    return this.memory.turn;
+  }
+
+  /** Puts a tree in the lane as a staged change to `base`. Whatever else was there is discarded. */
+  async show(base: string, tree: string): Promise<void> {
+    if (this.turn) throw new Error('The lane holds work that has not been saved');
+    const status = await this.tidy();
+    if (status.head !== base || status.branch !== undefined) {
+      await this.git.run(['update-ref', '--no-deref', 'HEAD', base]);
+      this.tidied = { ...status, head: base, branch: undefined };
+    }
+    if (this.staged !== tree) {
+      // The gentle way keeps set-up's edits to tracked files, and fails when the new tree changes one of those.
+      const { code } = await this.git.try(['read-tree', '-m', '-u', tree]);
+      if (code !== 0) await this.git.run(['read-tree', '--reset', '-u', tree]);
+      this.staged = tree;
+      this.tidied = undefined;
+      await this.tidy();
+    }
+    mkdirSync(this.folder, { recursive: true });
+  }
+
+  /** Copies these files afresh from the checkout. One that git tracks is code, and comes from the branch instead. */
+  async copyIn(names: readonly string[]): Promise<void> {
+    if (names.length === 0 && this.memory.copied.size === 0) return;
+    const [here, there] = await Promise.all([this.files(), this.repository.git.list(['ls-files', '-z'])]);
+    const inLane = new Set(here);
+    const inCheckout = new Set(there);
+    const wanted = names.filter((name) => !inLane.has(name) && !inCheckout.has(name));
+    this.worktree.remove([...this.memory.copied, ...wanted].filter((name) => !inLane.has(name)));
+    this.memory.copied = new Set(wanted);
+    this.memory.save();
+    for (const name of wanted) {
+      mkdirSync(path.dirname(path.join(this.root, name)), { recursive: true });
+      copyFileSync(path.join(this.repository.root, name), path.join(this.root, name));
+    }
+    this.tidied = undefined;
+  }
+
+  isSetUpFor(key: string): boolean {
+    return this.memory.setupKey === key;
+  }
+
+  /** Runs set-up. If it passes, what it wrote stays in the lane and is left out of every snapshot. */
+  async setUp<T extends { passed: boolean }>(key: string, run: () => Promise<T>): Promise<T> {
+    const before = await this.tidy();
+    this.memory.setupKey = undefined;
+    this.memory.save();
+    const result = await this.lend(run);
+    if (result.passed) this.memory.rememberSetup(key, before, await readStatus(this.git));
+    await this.tidy();
+    this.memory.save();
+    return result;
+  }
+
+  setupChanges(): string[] {
+    return this.memory.setupChanges();
+  }
+
+  /** Makes files that set-up wrote part of the staged change, and returns the new tree. */
+  async adopt(names: readonly string[], keyOf: () => Promise<string>): Promise<string> {
+    await this.git.run(['update-index', '--add', '--remove', '-z', '--stdin'], nulTerminated(names));
+    this.memory.disown(names);
+    this.memory.setupKey = await keyOf();
+    this.memory.save();
+    this.tidied = undefined;
+    return (this.staged = await this.git.run(['write-tree']));
+  }
+
+  /** Runs a check, and undoes what it wrote. Its files are remembered, since an agent that runs it writes them too. */
+  async check<T>(run: () => Promise<T>): Promise<T> {
+    await this.tidy();
+    const result = await this.lend(run);
+    await this.tidy((name) => this.memory.fromChecks.add(name));
+    return result;
+  }
+
+  /** Runs `git commit`, whose hooks may change the index and the files. */
+  async commit<T>(run: () => Promise<T>): Promise<T & { commit: string; tree: string }> {
+    this.staged = undefined;
+    const result = await this.lend(run);
+    const [commit = '', tree = ''] = (await this.git.run(['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n');
+    return { ...result, commit, tree };
+  }
+
+  async beginTurn(turn: Omit<Turn, 'ignored'>): Promise<void> {
+    const { ignored } = await this.tidy();
+    rememberIndex(this.worktree);
+    this.memory.turn = { ...turn, ignored };
+    this.memory.save();
+    this.tidied = this.staged = undefined;
+  }
+
+  /** Snapshots the turn's work. Nothing is discarded until `save` has kept it. */
+  async endTurn<T>(save: (snapshot: Snapshot, turn: Turn) => Promise<T>): Promise<T> {
+    const { turn } = this.memory;
+    if (!turn) throw new Error('No turn has begun in the lane');
+    this.worktree.repair();
+    const snapshot = await takeSnapshot(this.worktree, this.memory, turn, `${this.repository.prefix}.ralph/`);
+    const saved = await save(snapshot, turn);
+    this.worktree.remove(snapshot.ignored);
+    this.staged = snapshot.tree;
+    this.memory.turn = undefined;
+    this.memory.save();
+    return saved;
+  }
+
+  files(): Promise<string[]> {
+    return this.git.list(['ls-files', '-z']);
+  }
+
+  /** Lets a program of the user's run in the lane. What it stages is no part of the tree. */
+  private async lend<T>(run: () => Promise<T>): Promise<T> {
+    const { staged } = this;
+    const index = this.worktree.indexStamp();
+    this.tidied = this.staged = undefined;
+    const result = await run();
+    this.worktree.repair();
+    if (staged !== undefined && this.worktree.indexStamp() !== index)
+      await this.git.run(['read-tree', '-m', '-i', staged]);
+    this.staged = staged;
+    return result;
+  }
+
+  /** Makes the files match the index. */
+  private async tidy(onStray?: (name: string) => void): Promise<Status> {
+    if (this.tidied) return this.tidied;
+    const status = await readStatus(this.git);
+    this.memory.forgetDisturbed();
+    const strays = status.untracked.filter((name) => !this.memory.keeps(name));
+    const edited = status.modified.filter((name) => !this.memory.keepsEdit(name));
+    for (const name of strays) onStray?.(name);
+    this.worktree.remove(strays);
+    if (edited.length > 0)
+      await this.git.try(['checkout-index', '--force', '-u', '-z', '--stdin'], nulTerminated(edited));
+    return (this.tidied = status);
+  }
+}

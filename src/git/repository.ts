@@ -1,0 +1,118 @@
+import path from 'node:path';
+import type { Environment } from '../process/environment';
+import { Git, GitError } from './git';
+
+/** `merge-tree --write-tree` came with it. */
+export const OLDEST_GIT = { major: 2, minor: 38 };
+
+/** Snapshots are ours, and must not fail for want of the user's identity or signing key. */
+const SNAPSHOT_IDENTITY = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+    [`GIT_${role}_NAME`, 'Ralph Sprint'],
+    [`GIT_${role}_EMAIL`, 'ralph-sprint@localhost'],
+  ]),
+);
+
+export interface Unusable {
+  lacks: 'git' | 'recent-git' | 'repository';
+  /** What git said. */
+  said: string;
+}
+
+export interface Revision {
+  commit: string;
+  tree: string;
+}
+
+/** The user's repository. Nothing here touches their checkout. */
+export class Repository {
+  private constructor(
+    readonly git: Git,
+    readonly root: string,
+    /** The workspace's place in the repository, with a final slash; empty at the root. */
+    readonly prefix: string,
+    /** The folder that all its worktrees share. */
+    readonly commonFolder: string,
+    /** Where a commit in the user's checkout finds its hooks. */
+    readonly hooksFolder: string,
+  ) {}
+
+  static async open(workspace: string, env: Environment): Promise<Repository | Unusable> {
+    const git = new Git(workspace, env);
+    const [version, places, hooksPath] = await Promise.all([
+      git.try(['version']),
+      git.try(['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir', '--show-prefix']),
+      git.try(['config', '--show-scope', '--type=path', '--get-all', 'core.hooksPath']),
+    ]);
+    if (version.code !== 0) return { lacks: 'git', said: version.stderr };
+    const [major = 0, minor = 0] = (version.stdout.match(/\d+/g) ?? []).map(Number);
+    if (major < OLDEST_GIT.major || (major === OLDEST_GIT.major && minor < OLDEST_GIT.minor)) {
+      return { lacks: 'recent-git', said: version.stdout };
+    }
+    if (places.code !== 0) return { lacks: 'repository', said: places.stderr };
+
+    const [root = '', common = '', prefix = ''] = places.stdout.split('\n');
+    // The last value is the one that turns hooks off for our plumbing.
+    const configured = hooksPath.stdout
+      .split('\n')
+      .at(-2)
+      ?.replace(/^\w+\t/, '');
+    const hooks = configured === undefined ? path.join(common, 'hooks') : path.resolve(root, configured);
+    return new Repository(new Git(root, env), path.resolve(root), prefix, path.resolve(common), hooks);
+  }
+
+  /** Undefined before the first commit. */
+  async head(): Promise<Revision | undefined> {
+    const { code, stdout } = await this.git.try(['rev-parse', 'HEAD', 'HEAD^{tree}', '--']);
+    const [commit = '', tree = ''] = stdout.split('\n');
+    return code === 0 ? { commit, tree } : undefined;
+  }
+
+  async treeOf(commit: string): Promise<string | undefined> {
+    const { code, stdout } = await this.git.try(['rev-parse', '--verify', '--quiet', `${commit}^{tree}`]);
+    return code === 0 ? stdout : undefined;
+  }
+
+  /** Commits a tree on a parent, with no hooks, and on no branch. */
+  commitTree(tree: string, parent: string, message: string): Promise<string> {
+    const args = ['commit-tree', '--no-gpg-sign', '-p', parent, tree];
+    return this.git.run(args, { input: message, env: SNAPSHOT_IDENTITY });
+  }
+
+  /** Keeps a commit from git's garbage collection, and where the user can find it. */
+  async keep(commit: string, name: string): Promise<void> {
+    await this.git.run(['update-ref', `refs/ralph/${name}/${commit.slice(0, 12)}`, commit]);
+  }
+
+  /** The tree of a change made again on another commit. Files that conflict hold markers. */
+  async replay(
+    change: { base: string; commit: string },
+    onto: Revision,
+  ): Promise<{ tree: string; conflicts: string[] }> {
+    // As a child of the base, the new tip has that as its merge base, even if the user has rewritten the branch.
+    const sibling = await this.commitTree(onto.tree, change.base, 'The branch');
+    const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', sibling, change.commit];
+    const result = await this.git.try(args);
+    const [tree, ...conflicts] = result.stdout.split('\0').filter(Boolean);
+    if (tree === undefined) throw new GitError(args, result);
+    return { tree, conflicts };
+  }
+
+  /** Those of `files` that hold conflict markers in a tree. */
+  async withMarkers(tree: string, files: readonly string[]): Promise<string[]> {
+    if (files.length === 0) return [];
+    const args = ['grep', '-lzE', '--no-color', '^(<{7,}|>{7,}) [0-9a-f]{40}', tree, '--', ...files];
+    const result = await this.git.try(args);
+    if (result.code !== 0 && result.code !== 1) throw new GitError(args, result);
+    return result.stdout.split('\0').flatMap((name) => name.slice(tree.length + 1) || []);
+  }
+
+  changedFiles(from: string, to: string): Promise<string[]> {
+    return this.git.list(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]);
+  }
+
+  /** The files of the checkout that git does not ignore. */
+  files(): Promise<string[]> {
+    return this.git.list(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  }
+}

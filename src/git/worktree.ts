@@ -1,0 +1,73 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Git } from './git';
+import type { Repository } from './repository';
+
+/** What an interrupted git command leaves. With MERGE_HEAD, for one, our next commit would be a merge. */
+const UNFINISHED = [
+  ...['index.lock', 'HEAD.lock', 'MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE', 'SQUASH_MSG'],
+  ...['CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply', 'sequencer'],
+];
+
+/** A linked worktree of ours, which an agent or a crash may leave in any state. */
+export class Worktree {
+  /** Told where the worktree's git folder is: if its `.git` file went missing, git would search the folders above. */
+  readonly git: Git;
+
+  private constructor(
+    readonly root: string,
+    readonly gitFolder: string,
+    repository: Repository,
+  ) {
+    this.git = new Git(root, { ...repository.git.env, GIT_DIR: gitFolder, GIT_WORK_TREE: root });
+  }
+
+  static async open(repository: Repository, root: string, commit: string): Promise<Worktree> {
+    let gitFolder = findGitFolder(root, repository);
+    if (gitFolder === undefined) {
+      // git no longer knows these files, so they cannot be saved to a ref.
+      if (existsSync(root) && readdirSync(root).length > 0) renameSync(root, `${root}.lost-${Date.now()}`);
+      mkdirSync(root, { recursive: true });
+      // Forced twice, git takes over the record of a worktree that was deleted, or left half made.
+      await repository.git.run(['worktree', 'add', '--force', '--force', '--detach', root, commit]);
+      gitFolder = findGitFolder(root, repository);
+    }
+    if (gitFolder === undefined) throw new Error(`git did not make a worktree in ${root}`);
+    const worktree = new Worktree(root, gitFolder, repository);
+    worktree.repair();
+    return worktree;
+  }
+
+  /** Call only when nothing is running in the worktree. */
+  repair(): void {
+    for (const name of UNFINISHED) rmSync(path.join(this.gitFolder, name), { recursive: true, force: true });
+    if (readLink(this.root) === this.gitFolder) return;
+    mkdirSync(this.root, { recursive: true });
+    this.remove(['.git']);
+    writeFileSync(path.join(this.root, '.git'), `gitdir: ${this.gitFolder}\n`);
+  }
+
+  /** Differs once anything has written the index. */
+  indexStamp(): string {
+    const stats = statSync(path.join(this.gitFolder, 'index'), { throwIfNoEntry: false });
+    return `${stats?.ino ?? 0} ${stats?.ctimeMs ?? 0}`;
+  }
+
+  /** Links are removed, and never followed. */
+  remove(paths: readonly string[]): void {
+    for (const name of paths) rmSync(path.resolve(this.root, name), { recursive: true, force: true });
+  }
+}
+
+function readLink(root: string): string | undefined {
+  const file = path.join(root, '.git');
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const target = /^gitdir: (.+)/.exec(readFileSync(file, 'utf8'))?.[1];
+  return target === undefined ? undefined : path.resolve(root, target);
+}
+
+function findGitFolder(root: string, { commonFolder }: Repository): string | undefined {
+  const folder = readLink(root);
+  if (folder === undefined || path.relative(folder, commonFolder) !== path.join('..', '..')) return undefined;
+  return existsSync(path.join(folder, 'index')) ? folder : undefined;
+}

@@ -1,0 +1,27 @@
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Lists the marks of the trees that a process belongs to. Children inherit it wherever they move. */
+export const MARKS_VARIABLE = 'RALPH_MARKS';
+
+const NOT_INHERITED = new Set([
+  // Set so that the editor's own program runs as Node. It would turn any Electron app under test into Node too.
+  'ELECTRON_RUN_AS_NODE',
+  // Set when we are started from a git hook. They would point git in a lane at the user's checkout.
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'GIT_COMMON_DIR',
+  'GIT_PREFIX',
+]);
+
+export function childEnvironment(): Environment {
+  return without(process.env, NOT_INHERITED);
+}
+
+export function without(env: Environment, names: ReadonlySet<string>): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.has(name)));
+}
+
+export function marked(env: Environment, mark: string): Environment {
+  return { ...env, [MARKS_VARIABLE]: [env[MARKS_VARIABLE], mark].filter(Boolean).join(',') };
+}

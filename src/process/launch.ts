@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { awakeTimer } from './awake-timer';
+import { marked, type Environment } from './environment';
+import { LineSplitter } from './lines';
+import { endTree } from './process-tree';
+
+/** How long to wait for the last output, should something that escaped the tree hold the pipes open. */
+const DRAIN_MS = 2000;
+
+export interface Launch {
+  /** A program with its arguments, or a script for the platform's shell. */
+  command: readonly [string, ...string[]] | string;
+  cwd: string;
+  env: Environment;
+  /** Standard input, which is then closed. */
+  input?: string;
+  signal: AbortSignal;
+  seconds: number;
+  idleSeconds?: number;
+  stopSignal?: NodeJS.Signals;
+  onLines: (lines: string[], stream: 'stdout' | 'stderr') => void;
+}
+
+export interface Exit {
+  /** Undefined when it was ended by a signal, or could not start. */
+  code: number | undefined;
+  /** Why we ended it. An exit code cannot tell this: some programs exit 0 when interrupted. */
+  cutOff?: 'aborted' | 'time' | 'silence';
+  seconds: number;
+}
+
+/** Runs a process, and returns when it and everything that it started have gone. */
+export async function launch(options: Launch): Promise<Exit> {
+  const { signal, seconds, idleSeconds } = options;
+  if (signal.aborted) return { code: undefined, cutOff: 'aborted', seconds: 0 };
+
+  const started = performance.now();
+  const mark = randomUUID();
+  const child = spawn(options, mark);
+  let fault: Error | undefined;
+  let end: (exit: Omit<Exit, 'seconds'>) => void = () => undefined;
+  const ended = new Promise<Omit<Exit, 'seconds'>>((resolve) => (end = resolve));
+  const cutOff = (reason: Exit['cutOff']) => () => end({ code: undefined, cutOff: reason });
+  const abort = cutOff('aborted');
+
+  const limit = awakeTimer(seconds, cutOff('time'));
+  const silence = idleSeconds === undefined ? undefined : awakeTimer(idleSeconds, cutOff('silence'));
+  const deliver = (lines: string[], stream: 'stdout' | 'stderr') => {
+    silence?.restart();
+    try {
+      if (lines.length > 0 && !fault) options.onLines(lines, stream);
+    } catch (error) {
+      fault = error as Error;
+      abort();
+    }
+  };
+  const flushes = (['stdout', 'stderr'] as const).map((name) =>
+    readLines(child[name], (lines) => deliver(lines, name)),
+  );
+  signal.addEventListener('abort', abort);
+  child.once('exit', (code) => end({ code: code ?? undefined }));
+  void child.then(({ exitCode, originalMessage }) => {
+    if (child.pid === undefined) deliver([originalMessage ?? 'It could not be started.'], 'stderr');
+    end({ code: exitCode });
+  });
+
+  const exit = await ended;
+  limit.cancel();
+  silence?.cancel();
+  signal.removeEventListener('abort', abort);
+  await endTree({ mark, leader: child.pid }, options.stopSignal);
+  await Promise.race([child, sleep(DRAIN_MS, undefined, { ref: false })]);
+  for (const flush of flushes) flush();
+  if (fault) throw fault;
+  return { ...exit, seconds: (performance.now() - started) / 1000 };
+}
+
+function spawn({ command, cwd, env, input = '' }: Launch, mark: string) {
+  const isPosix = process.platform !== 'win32';
+  const shell = typeof command === 'string';
+  // With one pipe for both streams, a script's lines keep their order.
+  const [file, ...args] = shell ? [isPosix ? `exec 2>&1; ${command}` : command] : command;
+  return execa(file, args, {
+    cwd,
+    env: marked(env, mark),
+    extendEnv: false,
+    shell,
+    input,
+    detached: isPosix,
+    buffer: false,
+    reject: false,
+  });
+}
+
+/** Returns a function that stops reading, and delivers a last line that had no end. */
+function readLines(stream: Readable, deliver: (lines: string[]) => void): () => void {
+  const splitter = new LineSplitter();
+  stream.setEncoding('utf8').on('data', (text: string) => deliver(splitter.push(text)));
+  return () => {
+    stream.destroy();
+    deliver(splitter.end());
+  };
+}

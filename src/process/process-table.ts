@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { execa } from 'execa';
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  /** With the pid, this tells a process from a later one that was given the same pid. */
+  started: string;
+  /** Text that holds the environment that it started with. */
+  environment: () => string;
+}
+
+/** The live processes of a POSIX system. Zombies have ended, and are left out. */
+export async function listProcesses(): Promise<ProcessRow[]> {
+  return process.platform === 'linux' ? fromProc() : fromPs();
+}
+
+function fromProc(): ProcessRow[] {
+  return readdirSync('/proc').flatMap((name) => {
+    const stat = /^\d+$/.test(name) ? readProc(name, 'stat') : '';
+    // The fields follow the program's name, which is in parentheses and may hold any character.
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const [state, parent, group] = fields;
+    const started = fields[19];
+    if (started === undefined || state === 'Z') return [];
+    const environment = () => readProc(name, 'environ');
+    return { pid: Number(name), parent: Number(parent), group: Number(group), started, environment };
+  });
+}
+
+function readProc(pid: string, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return ''; // It has just ended, or belongs to another account.
+  }
+}
+
+async function fromPs(): Promise<ProcessRow[]> {
+  const columns = 'pid=,ppid=,pgid=,stat=,lstart=,command=';
+  const { stdout } = await execa('ps', ['-axwwE', '-o', columns], { env: { LC_ALL: 'C' } });
+  return parsePs(stdout);
+}
+
+export function parsePs(output: string): ProcessRow[] {
+  return output.split('\n').flatMap((line) => {
+    const [, pid, parent, group, state, started, rest] = /^ *(\d+) +(\d+) +(\d+) (\S+) +(.{24})(.*)/.exec(line) ?? [];
+    if (started === undefined || state?.startsWith('Z')) return [];
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), started, environment: () => rest ?? '' };
+  });
+}

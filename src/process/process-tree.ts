@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { listProcesses, type ProcessRow } from './process-table';
+
+const GRACE_MS = 3000;
+/** A process that outlasts SIGKILL by this long is stuck in the kernel, or belongs to another account. */
+const GIVE_UP_MS = GRACE_MS + 10_000;
+
+export interface Tree {
+  /** In the environment of every member that has not cleared it. */
+  mark: string;
+  /** The process that was started, which leads a process group. */
+  leader?: number;
+}
+
+/** Ends every process of a tree, politely and then by force, and returns once they have gone. */
+export async function endTree(tree: Tree, politely: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+  if (process.platform === 'win32') {
+    if (tree.leader) await execa('taskkill', ['/pid', String(tree.leader), '/T', '/F'], { reject: false });
+    return;
+  }
+
+  const known = new Set<string>();
+  for (const start = performance.now(); ; await sleep(20)) {
+    const members = membersOf(tree, await listProcesses(), known);
+    const waited = performance.now() - start;
+    if (members.length === 0) return;
+    if (waited > GIVE_UP_MS) throw new Error(`Process ${members.map(({ pid }) => pid).join(', ')} could not be ended`);
+    for (const member of members) {
+      if (waited > GRACE_MS) signal(member.pid, 'SIGKILL');
+      else if (!known.has(identity(member))) signal(member.pid, member.pid === tree.leader ? politely : 'SIGTERM');
+      known.add(identity(member));
+    }
+  }
+}
+
+/**
+ * No one test finds them all: a daemon leaves its group and loses its parent, and `env -i` drops the mark.
+ * `known` keeps hold of those whose only tie was a parent that has since ended.
+ */
+function membersOf({ mark, leader }: Tree, table: readonly ProcessRow[], known: ReadonlySet<string>): ProcessRow[] {
+  const ours = lineage(table);
+  const others = table.filter((row) => !ours.has(row.pid));
+  const members = new Map<number, ProcessRow>();
+  const isMember = (row: ProcessRow) =>
+    row.group === leader || known.has(identity(row)) || row.environment().includes(mark);
+  const isRelative = (row: ProcessRow) => !members.has(row.pid) && (members.has(row.parent) || members.has(row.group));
+  for (let found = others.filter(isMember); found.length > 0; found = others.filter(isRelative)) {
+    for (const row of found) members.set(row.pid, row);
+  }
+  return [...members.values()];
+}
+
+/** This process and those that it descends from. */
+function lineage(table: readonly ProcessRow[]): Set<number> {
+  const parents = new Map(table.map((row) => [row.pid, row.parent]));
+  const pids = new Set([process.pid]);
+  for (const pid of pids) pids.add(parents.get(pid) ?? pid);
+  return pids;
+}
+
+function identity({ pid, started }: ProcessRow): string {
+  return `${pid} ${started}`;
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It has ended since it was listed. If it has not, the next listing shows it.
+  }
+}

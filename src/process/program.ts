@@ -1,0 +1,11 @@
+import path from 'node:path';
+import untildify from 'untildify';
+import which from 'which';
+
+/** The absolute path of a program, named as a user names it: on the PATH, from `~`, or relative to `folder`. */
+export function findProgram(name: string, folder: string): string | undefined {
+  const expanded = untildify(name);
+  const isPath = path.basename(expanded) !== expanded;
+  const found = which.sync(isPath ? path.resolve(folder, expanded) : expanded, { nothrow: true });
+  return found === null ? undefined : path.resolve(found);
+}

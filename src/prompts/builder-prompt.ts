@@ -1,0 +1,102 @@
+import type { Card } from '../sprint/board';
+import type { Config } from '../sprint/config';
+import type { Failure } from '../sprint/events';
+import type { Guidance, StoryRecord } from '../sprint/ledger';
+import { Refusal } from '../sprint/problem';
+import type { Sprint, Story } from '../sprint/stories';
+import { abridge, listed, shorten } from '../sprint/text';
+import builtIn from './builder.md';
+import { bullets, fenced, fill, type Template, type Values } from './template';
+
+export const BUILDER_TEMPLATE: string = builtIn;
+
+/** Beside the story's own text. */
+export const MAX_PROMPT_BYTES = 32_000;
+
+/** The characters that each part may have. All shrink together when the whole is too large. */
+const SHARES = { goal: 3000, guidance: 12_000, dependencies: 4000, learnings: 6000, failure: 9000, conflicts: 2000 };
+
+export interface BuilderBrief {
+  sprint: Pick<Sprint, 'project' | 'description'>;
+  story: Story;
+  record: Pick<StoryRecord, 'attempts' | 'guidance' | 'work' | 'failure'>;
+  dependencies: readonly Card[];
+  /** The most useful first. */
+  learnings: readonly string[];
+  config: Config;
+  reportFile: string;
+}
+
+export function builderPrompt(template: Template, brief: BuilderBrief): string {
+  const { id, title, description, notes, acceptanceCriteria, check = '' } = brief.story;
+  const room = MAX_PROMPT_BYTES + bytes([id, title, description, notes, check, ...acceptanceCriteria].join(''));
+  for (let scale = 1; scale > 0.03; scale *= 0.8) {
+    const prompt = fill(
+      template,
+      valuesOf(brief, (part) => Math.floor(SHARES[part] * scale)),
+    );
+    if (bytes(prompt) <= room) return prompt;
+  }
+  throw new Refusal({
+    place: { file: template.file },
+    cause: `With this template the prompt is over the limit of ${MAX_PROMPT_BYTES / 1000} KB.`,
+    remedy: 'Shorten it, or move its text to a file in the project that it tells the agent to read.',
+  });
+}
+
+function valuesOf(brief: BuilderBrief, share: (part: keyof typeof SHARES) => number): Values {
+  const { sprint, story, record, config } = brief;
+  const checks = [config.checkScript, story.check].filter((script) => typeof script === 'string');
+  const dependencies = brief.dependencies.map(describeDependency);
+  const guidance = record.guidance.map(describeGuidance).reverse();
+  return {
+    project: shorten(sprint.project, 200),
+    goal: abridge(sprint.description.trim(), share('goal')),
+    id: story.id,
+    title: story.title,
+    description: story.description.trim(),
+    criteria: bullets(story.acceptanceCriteria),
+    notes: story.notes.trim(),
+    establishesCheck: story.establishesCheck,
+    mayChange: listed(
+      story.mayChange.map((glob) => `\`${glob}\``),
+      20,
+    ),
+    guidance: fitting(guidance, share('guidance')).reverse().join('\n\n'),
+    dependencies: bullets(fitting(dependencies, share('dependencies'))),
+    learnings: bullets(fitting(brief.learnings, share('learnings'))),
+    attempt: record.attempts + 1,
+    attempts: Math.max(config.limits.attempts, record.attempts + 1),
+    hasHistory: record.work !== undefined || record.failure !== undefined,
+    hasWork: record.work !== undefined,
+    conflicts: bullets(fitting(record.work?.conflicts ?? [], share('conflicts'))),
+    failure: record.failure ? describeFailure(record.failure, share('failure')) : '',
+    checks: checks.length === 0 ? '' : fenced(checks.join('\n')),
+    setup: config.setupScript ?? '',
+    reportFile: brief.reportFile,
+  };
+}
+
+/** As many of the first items as fit, and always something of the very first. */
+function fitting(items: readonly string[], length: number): string[] {
+  let used = 0;
+  const whole = items.filter((item) => (used += item.length + 3) <= length);
+  return whole.length > 0 ? whole : items.slice(0, 1).map((item) => abridge(item, length));
+}
+
+function describeDependency({ id, title, state, landed, need }: Card): string {
+  const delivered = state === 'skipped' ? 'It was skipped, so do not count on it.' : (landed?.summary ?? need?.detail);
+  return `**${id}: ${shorten(title, 200)}**${delivered === undefined ? '' : ` ${shorten(delivered, 1000)}`}`;
+}
+
+function describeGuidance({ question, text }: Guidance): string {
+  return question === undefined ? text : `An earlier agent asked: ${question}\n\nThe user's answer: ${text}`;
+}
+
+function describeFailure({ headline, output }: Failure, length: number): string {
+  return output === '' ? headline : `${headline}\n\n${fenced(abridge(output, length))}`;
+}
+
+function bytes(text: string): number {
+  return new TextEncoder().encode(text).length;
+}

@@ -1,0 +1,51 @@
+import Mustache from 'mustache';
+import { Refusal } from '../sprint/problem';
+
+export type Values = Record<string, string | number | boolean>;
+
+/** A prompt with `{{name}}` for a value, and `{{#name}}…{{/name}}` for a part that is left out when that is empty. */
+export interface Template {
+  text: string;
+  /** Where the user's own template is, relative to the workspace. */
+  file: string;
+}
+
+/** Values go in as they are: neither escaped, nor read as a template themselves. */
+export function fill(template: Template, values: Values): string {
+  refuseUnknownNames(template, parse(template), Object.keys(values));
+  return Mustache.render(template.text, values, undefined, { escape: String });
+}
+
+function parse(template: Template): Mustache.TemplateSpans {
+  try {
+    return Mustache.parse(template.text);
+  } catch (error) {
+    const [, cause = String(error), offset = '0'] = /^(.*) at (\d+)$/.exec((error as Error).message) ?? [];
+    throw refusal(template, Number(offset), `${cause}.`, 'Close each {{ with }}, and each {{#name}} with {{/name}}.');
+  }
+}
+
+function refuseUnknownNames(template: Template, spans: Mustache.TemplateSpans, names: string[]): void {
+  for (const [kind, name, offset, , inner] of spans) {
+    if (kind === 'text' || kind === '!' || kind === '=') continue;
+    if (!names.includes(name)) {
+      throw refusal(template, offset, `{{${name}}} is not a known value.`, `Use one of ${names.join(', ')}.`);
+    }
+    if (Array.isArray(inner)) refuseUnknownNames(template, inner, names);
+  }
+}
+
+function refusal({ text, file }: Template, offset: number, cause: string, remedy: string): Refusal {
+  return new Refusal({ cause, remedy, place: { file, line: text.slice(0, offset).split('\n').length } });
+}
+
+/** A code block that nothing in the text can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}\n${text}\n${fence}`;
+}
+
+export function bullets(items: readonly string[]): string {
+  return items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
+}

@@ -1,0 +1,82 @@
+// What the user decides about a story, from the command or the editor, with or without a live runner.
+import type { Board, Card } from '../sprint/board';
+import type { SprintEvent } from '../sprint/events';
+import { Refusal } from '../sprint/problem';
+import { listed } from '../sprint/text';
+import { STATE_NAMES } from '../sprint/wording';
+import { BoardReader } from '../store/board-reader';
+import { Journal } from '../store/journal';
+import { setStoryFlag, unknownStory } from '../store/stories-file';
+import { hasRunner, joinRunner } from './link';
+
+/** It must fit in every later prompt of the story. */
+export const MAX_GUIDANCE_LENGTH = 8000;
+
+export async function readBoard(workspace: string): Promise<Board> {
+  return new BoardReader(workspace).read(await hasRunner(workspace));
+}
+
+/** Gives a story a new set of attempts, with the user's answer or guidance if there is one. */
+export async function retry(workspace: string, id: string, guidance?: string): Promise<void> {
+  const board = await readBoard(workspace);
+  const card = cardOf(board, id);
+  if (card.state === 'done') throw alreadyDone(id);
+  if (guidance?.trim() === '')
+    throw new Refusal({ cause: 'The answer is empty.', remedy: 'Give some text, or use retry.' });
+  if (guidance !== undefined && guidance.length > MAX_GUIDANCE_LENGTH) {
+    const cause = `The answer is over the limit of ${MAX_GUIDANCE_LENGTH} characters.`;
+    throw new Refusal({ cause, remedy: 'Put it in the story\'s "notes", and retry.' });
+  }
+  setStoryFlag(workspace, id, 'skip', false);
+  await record(workspace, board, { type: 'retried', story: id, guidance: guidance?.trim() });
+}
+
+export async function skip(workspace: string, id: string, skipped = true): Promise<void> {
+  if (cardOf(await readBoard(workspace), id).state === 'done') throw alreadyDone(id);
+  setStoryFlag(workspace, id, 'skip', skipped);
+  await wakeRunner(workspace);
+}
+
+/** Accepts what waits for the user's yes. The user's word makes a story done, and never verified. */
+export async function approve(workspace: string, id: string): Promise<void> {
+  const board = await readBoard(workspace);
+  const card = cardOf(board, id);
+  if (card.need?.reason !== 'already-done') {
+    const remedy = card.need ? 'Use retry, answer or skip.' : `Its state is "${STATE_NAMES[card.state]}".`;
+    throw new Refusal({ cause: `${id} has nothing that waits for approval.`, remedy });
+  }
+  setStoryFlag(workspace, id, 'passes', true);
+  await record(workspace, board, { type: 'approved', story: id });
+}
+
+/** Refuses to run one story by itself when it could not start. */
+export function requireRunnable(board: Board, id: string): void {
+  const { state, blockedBy } = cardOf(board, id);
+  if (state === 'done') throw alreadyDone(id);
+  if (state === 'skipped') throw new Refusal({ cause: `${id} is skipped.`, remedy: 'Retry it to bring it back.' });
+  if (state === 'needs-you') throw new Refusal({ cause: `${id} needs you.`, remedy: 'Answer or retry it first.' });
+  if (state === 'blocked') {
+    throw new Refusal({ cause: `${id} waits for ${listed(blockedBy)}.`, remedy: 'Run or skip those first.' });
+  }
+}
+
+function cardOf({ cards }: Board, id: string): Card {
+  const card = cards.find((other) => other.id === id);
+  if (!card) throw unknownStory(id, cards);
+  return card;
+}
+
+function alreadyDone(id: string): Refusal {
+  return new Refusal({ cause: `${id} is done.`, remedy: 'To reopen it, set its "passes" to false.' });
+}
+
+async function record(workspace: string, { branch }: Board, event: SprintEvent): Promise<void> {
+  new Journal(workspace, branch).append(event);
+  await wakeRunner(workspace);
+}
+
+async function wakeRunner(workspace: string): Promise<void> {
+  const runner = await joinRunner(workspace);
+  await runner?.ask('wake');
+  runner?.close();
+}

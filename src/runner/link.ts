@@ -1,0 +1,78 @@
+// Both ends of the runner's socket.
+import type net from 'node:net';
+import {
+  createMessageConnection,
+  SocketMessageReader,
+  SocketMessageWriter,
+  type MessageConnection,
+} from 'vscode-jsonrpc/node';
+import { CHANGED, type Live, type RunnerRequests } from '../protocol/socket';
+import { reachRunner } from './ownership';
+
+/** A burst of output makes one notification. */
+const COALESCE_MS = 30;
+
+export interface RunnerLink {
+  /** Undefined when the runner went before it could answer. */
+  ask<Name extends keyof RunnerRequests>(name: Name): Promise<ReturnType<RunnerRequests[Name]> | undefined>;
+  onChange(listener: (live: Live) => void): void;
+  /** Settles when the runner has gone, or the link is closed. */
+  closed: Promise<void>;
+  close(): void;
+}
+
+export async function joinRunner(workspace: string): Promise<RunnerLink | undefined> {
+  const socket = await reachRunner(workspace);
+  if (!socket) return undefined;
+  const connection = speak(socket);
+  return {
+    ask: async <Name extends keyof RunnerRequests>(name: Name) => {
+      try {
+        return await connection.sendRequest<ReturnType<RunnerRequests[Name]>>(name);
+      } catch {
+        return undefined;
+      }
+    },
+    onChange: (listener) => connection.onNotification(CHANGED, listener),
+    closed: new Promise((resolve) => socket.once('close', () => resolve())),
+    close: () => socket.destroy(),
+  };
+}
+
+export async function hasRunner(workspace: string): Promise<boolean> {
+  const socket = await reachRunner(workspace);
+  socket?.destroy();
+  return socket !== undefined;
+}
+
+/** Answers clients, and returns a function that tells them all of a change. */
+export function serve(server: net.Server, runner: RunnerRequests): () => void {
+  const connections = new Map<net.Socket, MessageConnection>();
+  server.on('connection', (socket) => {
+    const connection = speak(socket);
+    for (const name of ['live', 'stop', 'pause', 'wake'] as const)
+      connection.onRequest(name, (): unknown => runner[name]());
+    connections.set(socket, connection);
+    socket.on('close', () => connections.delete(socket));
+  });
+
+  let pending: NodeJS.Timeout | undefined;
+  const notify = () => {
+    pending = undefined;
+    for (const [socket, connection] of connections) {
+      // A client that has stopped reading must not fill our memory. Each notification is whole, so it loses nothing.
+      if (!socket.writable || socket.writableNeedDrain) continue;
+      connection.sendNotification(CHANGED, runner.live()).catch(() => socket.destroy());
+    }
+  };
+  return () => {
+    pending ??= setTimeout(notify, COALESCE_MS).unref();
+  };
+}
+
+function speak(socket: net.Socket): MessageConnection {
+  const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
+  socket.on('close', () => connection.dispose());
+  connection.listen();
+  return connection;
+}

@@ -1,0 +1,112 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { AgentEvent } from '../agents/agent';
+import type { Entry, SprintEvent } from '../sprint/events';
+import { recordOf, type Ledger } from '../sprint/ledger';
+import { oneLine, shortCommit, shorten } from '../sprint/text';
+import { GLYPHS, PHASE_NAMES } from '../sprint/wording';
+import { ensureRunFolder, TRANSCRIPT_FILE } from '../store/paths';
+import { printable } from './terminal-text';
+
+/** Of one agent run's output. Its own log has the rest. */
+const MAX_AGENT_LINES = 2000;
+const MAX_LINE_LENGTH = 400;
+const FAILURE_LINES = 12;
+
+export interface Line {
+  text: string;
+  /** A step of the work in hand, which a live display shows only while it is the latest. */
+  isPassing: boolean;
+}
+
+/** Tells the story of a run in plain lines, to `.ralph/run/run.log` and to whoever is listening. */
+export class Narrator {
+  /** What each running story's agent is doing now. */
+  readonly activities = new Map<string, string>();
+  private readonly agentLines = new Map<string, number>();
+  private readonly file: string;
+
+  constructor(
+    workspace: string,
+    private readonly onChange: (line?: Line) => void,
+  ) {
+    ensureRunFolder(workspace);
+    this.file = path.join(workspace, TRANSCRIPT_FILE);
+    writeFileSync(this.file, '');
+  }
+
+  say(text: string, isPassing = false): void {
+    for (const line of text.split('\n').map(printable)) {
+      try {
+        appendFileSync(this.file, `${line}\n`);
+      } catch {
+        // The listener still gets the line, which may be the very one that says why the disk refused it.
+      }
+      this.onChange({ text: line, isPassing });
+    }
+  }
+
+  tellEntry({ event }: Entry, ledger: Ledger): void {
+    if (event.type === 'agent-started') this.agentLines.set(event.story, 0);
+    if (event.type === 'agent-ended') this.activities.delete(event.story);
+    const text = describe(event, ledger);
+    if (text === undefined) this.onChange();
+    else this.say(text, event.type === 'phase' || event.type === 'agent-started');
+  }
+
+  tellAgent(story: string, event: AgentEvent): void {
+    if (!('text' in event)) return;
+    const text = event.type === 'denied' ? `Was not allowed to run: ${event.text}` : event.text;
+    const lines = text
+      .slice(0, 20 * MAX_LINE_LENGTH)
+      .split('\n')
+      .filter((line) => line.trim() !== '');
+    if (lines[0] === undefined) return;
+    this.activities.set(story, oneLine(printable(lines[0].slice(0, MAX_LINE_LENGTH))));
+
+    const told = this.agentLines.get(story) ?? 0;
+    const isNotable = event.type === 'denied' || event.type === 'error';
+    this.agentLines.set(story, told + lines.length);
+    if (told >= MAX_AGENT_LINES && !isNotable) return this.onChange();
+    if (told + lines.length >= MAX_AGENT_LINES && !isNotable) lines.push('(The rest is in the agent log.)');
+    this.say(lines.map((line) => `  ${GLYPHS.quote} ${shorten(line, MAX_LINE_LENGTH)}`).join('\n'), !isNotable);
+  }
+}
+
+function describe(event: SprintEvent, ledger: Ledger): string | undefined {
+  switch (event.type) {
+    case 'phase':
+      return `  ${PHASE_NAMES[event.phase]}${event.story === undefined ? ' the branch before any change' : ''}`;
+    case 'agent-started':
+      return `  Iteration ${ledger.iterations}: ${event.agent}`;
+    case 'attempt-ended':
+      return describeVerdict(event);
+    case 'landed': {
+      const { landed } = recordOf(ledger, event.story);
+      if (!landed) return undefined;
+      const what = `${landed.changed ? 'landed as' : 'was already done at'} ${shortCommit(landed.commit)}`;
+      return `${GLYPHS.done} ${event.story} ${what}${landed.verified ? '' : ', unverified: there is no check'}`;
+    }
+    case 'unlanded':
+      return `${GLYPHS['needs-you']} ${event.story} is no longer verified: its commit is not on the branch`;
+    case 'retried':
+      return `  ${event.story} has a new set of attempts${event.guidance === undefined ? '' : ', and your guidance'}`;
+    default:
+      return undefined;
+  }
+}
+
+function describeVerdict({ story, failure, need }: SprintEvent & { type: 'attempt-ended' }): string {
+  if (!failure) {
+    if (need) return `${GLYPHS['needs-you']} ${story} needs you: ${shorten(oneLine(need.detail), MAX_LINE_LENGTH)}`;
+    return `  ${story} was cut off. Its work is kept, and the attempt does not count.`;
+  }
+  const findings = failure.diagnostics.map(({ file, line, message }) => `${file}:${line}  ${oneLine(message)}`);
+  const lines =
+    findings.length > 0 ? findings.slice(0, FAILURE_LINES) : failure.output.split('\n').slice(-FAILURE_LINES);
+  return [
+    `${GLYPHS.failed} ${story}: ${failure.headline}`,
+    ...lines.filter(Boolean).map((line) => `  ${GLYPHS.quote} ${shorten(line, MAX_LINE_LENGTH)}`),
+    ...(need ? [`${GLYPHS['needs-you']} ${story} needs you: it has no attempts left`] : []),
+  ].join('\n');
+}

@@ -1,0 +1,66 @@
+// What must hold before anything runs. Each function gives what it checked, or refuses with the remedy.
+import type { Agent } from '../agents/agent';
+import { findAgent } from '../agents/catalogue';
+import { Branch } from '../git/branch';
+import { OLDEST_GIT, Repository, type Revision } from '../git/repository';
+import { childEnvironment, type Environment } from '../process/environment';
+import type { Config } from '../sprint/config';
+import { Refusal } from '../sprint/problem';
+import type { Sprint } from '../sprint/stories';
+import { oneLine } from '../sprint/text';
+import { configRefusal } from '../store/config-file';
+import { sprintRefusal } from '../store/stories-file';
+
+export async function requireRepository(workspace: string, env: Environment = childEnvironment()): Promise<Repository> {
+  const opened = await Repository.open(workspace, env);
+  if (opened instanceof Repository) return opened;
+  const install = `Install git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`;
+  switch (opened.lacks) {
+    case 'git':
+      throw new Refusal({ cause: 'git was not found on the PATH.', remedy: install });
+    case 'recent-git':
+      throw new Refusal({ cause: `This git is too old (${oneLine(opened.said)}).`, remedy: install });
+    case 'repository':
+      // With a repository that it will not use, such as another account's, git itself names the remedy.
+      if (opened.said.includes('safe.directory')) {
+        throw new Refusal({ cause: 'git does not trust this folder.', remedy: 'Do as it says.', output: opened.said });
+      }
+      throw new Refusal({
+        kind: 'no-repository',
+        cause: 'This folder is not in a git repository.',
+        remedy: 'Run "git init" and commit your files. In an empty folder, Set Up does that for you.',
+      });
+  }
+}
+
+export async function requireCommit(repository: Repository): Promise<Revision> {
+  const head = await repository.head();
+  if (head) return head;
+  throw new Refusal({
+    kind: 'no-commit',
+    cause: 'The repository has no commit to start the sprint from.',
+    remedy: 'Commit your files. In an empty folder, Set Up makes the first commit for you.',
+  });
+}
+
+export function requireAgent(workspace: string, config: Config): Agent {
+  const found = findAgent(config.agent, workspace);
+  if ('cause' in found) throw configRefusal(workspace, found);
+  return found;
+}
+
+export function requireStories(workspace: string, sprint: Sprint): void {
+  if (sprint.stories.length > 0) return;
+  const remedy = 'Add one, such as { "id": "S-1", "title": "…" }, or run "Ralph: Add Story".';
+  throw sprintRefusal(workspace, { path: ['stories'], cause: 'The sprint has no stories.', remedy });
+}
+
+export async function requireBranch(workspace: string, repository: Repository, name: string): Promise<Branch> {
+  const branch = new Branch(repository, name);
+  if (await branch.hasValidName()) return branch;
+  throw sprintRefusal(workspace, {
+    path: ['branchName'],
+    cause: `git does not allow "${name}" as the name of a branch.`,
+    remedy: 'Use letters, digits, dashes and slashes, as in "ralph/my-sprint".',
+  });
+}

@@ -1,0 +1,33 @@
+import type { Lane } from '../git/lane';
+import { recordOf } from '../sprint/ledger';
+import { Journal } from '../store/journal';
+import type { Run } from './context';
+import { saveSnapshot } from './work';
+import type { Project } from './workshop';
+
+/** Brings the journal in line with git, and saves what a killed runner left in its lane. Its orphans have been ended. */
+export async function recover(run: Run): Promise<void> {
+  await saveInterruptedTurn(run, run.workshop.lane);
+
+  const { journal, branch } = run;
+  const records = [...journal.read().stories];
+  const onBranch = await branch.holding(
+    records.flatMap(([, { landing, landed }]) => (landing ?? landed)?.commit ?? []),
+  );
+  for (const [story, { attempt, landing, landed }] of records) {
+    if (landing && onBranch.has(landing.commit)) journal.append({ type: 'landed', story });
+    else if (attempt) journal.append({ type: 'attempt-ended', story, counts: false });
+    else if (landed && !onBranch.has(landed.commit)) journal.append({ type: 'unlanded', story });
+  }
+}
+
+export async function saveInterruptedTurn({ workspace, repository }: Project, lane: Lane): Promise<void> {
+  if (!lane.turn) return;
+  await lane.endTurn(async (snapshot, turn) => {
+    // The turn may belong to another sprint than the current one.
+    const journal = new Journal(workspace, turn.branch);
+    const base = { commit: turn.base, tree: (await repository.treeOf(turn.base)) ?? '' };
+    const { report } = recordOf(journal.read(), turn.story);
+    await saveSnapshot({ repository, journal }, turn.story, base, snapshot, report);
+  });
+}

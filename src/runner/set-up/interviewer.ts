@@ -1,0 +1,21 @@
+export interface Question {
+  title: string;
+  hint: string;
+}
+
+export interface Choice<T> {
+  value: T;
+  label: string;
+  detail?: string;
+}
+
+/** How Set Up talks to the user: in a terminal or in the editor. Each method throws `Cancelled` if they back out. */
+export interface Interviewer {
+  text(question: Question & { value: string }): Promise<string>;
+  /** The first choice is the suggested one. */
+  choose<T>(question: Question, choices: readonly [Choice<T>, ...Choice<T>[]]): Promise<T>;
+  warn(message: string): void;
+  progress<T>(title: string, work: (say: (step: string) => void, signal: AbortSignal) => Promise<T>): Promise<T>;
+}
+
+export class Cancelled extends Error {}

@@ -1,0 +1,38 @@
+// What Set Up finds out about a project. It reads, and runs nothing of the project's.
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { simpleGit } from 'simple-git';
+import type { Repository } from '../../git/repository';
+import { RALPH_FOLDER } from '../../store/paths';
+import { readTextFile } from '../../store/text-file';
+import type { ProjectFiles } from './toolchains';
+
+const NOT_A_PROJECT = new Set(['.git', RALPH_FOLDER, '.vscode', '.idea', '.DS_Store']);
+const LOCAL_SETTINGS = /^(\.env(\..+)?|\.npmrc|\.dev\.vars|local\.properties|auth\.json)$/;
+
+export function isEmptyFolder(workspace: string): boolean {
+  return readdirSync(workspace).every((name) => NOT_A_PROJECT.has(name));
+}
+
+export function projectFiles(workspace: string, { root, prefix }: Repository): ProjectFiles {
+  const steps = prefix.split('/');
+  const folders = steps.map((_, depth) => path.join(root, ...steps.slice(0, depth)));
+  return {
+    names: readdirSync(workspace),
+    hasHereOrAbove: (name) => folders.some((folder) => existsSync(path.join(folder, name))),
+    read: (name) => readTextFile(workspace, name) ?? '',
+  };
+}
+
+/** Settings that a check may need, and that a lane lacks because git does not track them. */
+export async function suggestCopies(workspace: string, { git, prefix }: Repository): Promise<string[]> {
+  const tracked = new Set(await git.list(['ls-files', '-z']));
+  const files = readdirSync(workspace, { withFileTypes: true }).filter((entry) => !entry.isDirectory());
+  return files.map(({ name }) => name).filter((name) => LOCAL_SETTINGS.test(name) && !tracked.has(prefix + name));
+}
+
+/** Relative to the repository. */
+export async function uncommittedFiles({ root, prefix }: Repository): Promise<string[]> {
+  const { files } = await simpleGit(root).status();
+  return files.map((file) => file.path).filter((name) => !name.startsWith(`${prefix}${RALPH_FOLDER}/`));
+}

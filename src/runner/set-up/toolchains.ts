@@ -1,0 +1,127 @@
+import * as z from 'zod';
+
+/** What Set Up may look at. Names are relative to the workspace. */
+export interface ProjectFiles {
+  names: readonly string[];
+  /** Whether the workspace, or a folder above it in the repository, holds this file. */
+  hasHereOrAbove(name: string): boolean;
+  /** Empty when there is no such file. */
+  read(name: string): string;
+}
+
+export interface Commands {
+  setup: string[];
+  check: string[];
+  /** Prefixes for adding packages and running single tests. */
+  allow: string[];
+}
+
+/** What a project that does not exist yet might use, by the name of its toolchain. */
+export const STARTERS: Record<string, Commands> = {
+  npm: { setup: ['npm install'], check: ['npm test'], allow: ['npm install', 'npm init', 'npm run', 'node'] },
+  uv: { setup: ['uv sync'], check: ['uv run pytest'], allow: ['uv init', 'uv add', 'uv run'] },
+  cargo: { setup: ['cargo fetch'], check: ['cargo test'], allow: ['cargo init', 'cargo add', 'cargo check'] },
+  go: { setup: ['go mod download'], check: ['go vet ./...', 'go test ./...'], allow: ['go mod', 'go get', 'go test'] },
+};
+
+const NODE_MANAGERS = [
+  {
+    locks: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'],
+    name: 'pnpm',
+    setup: 'pnpm install',
+    add: 'add',
+    exec: 'pnpm exec',
+  },
+  { locks: ['yarn.lock'], name: 'yarn', setup: 'yarn install', add: 'add', exec: 'yarn' },
+  { locks: ['bun.lock', 'bun.lockb'], name: 'bun', setup: 'bun install', add: 'add', exec: 'bunx' },
+  { locks: ['package-lock.json'], name: 'npm', setup: 'npm ci', add: 'install', exec: 'npx' },
+];
+const UNLOCKED_NPM = { name: 'npm', setup: 'npm install', add: 'install', exec: 'npx' };
+
+const table = z.record(z.string(), z.unknown()).catch({});
+const manifestSchema = z.object({ scripts: table, devDependencies: table, packageManager: z.string().catch('') });
+
+function readManifest(files: ProjectFiles, name: string): z.infer<typeof manifestSchema> {
+  try {
+    return manifestSchema.parse(JSON.parse(files.read(name).trim()));
+  } catch {
+    return manifestSchema.parse({}); // The trial shows the package manager's own complaint.
+  }
+}
+
+function node(files: ProjectFiles): Commands {
+  const { scripts, devDependencies, packageManager } = readManifest(files, 'package.json');
+  const { name, setup, add, exec } =
+    NODE_MANAGERS.find(({ locks }) => locks.some((lock) => files.hasHereOrAbove(lock))) ??
+    NODE_MANAGERS.find((manager) => manager.name !== 'npm' && packageManager.startsWith(`${manager.name}@`)) ??
+    UNLOCKED_NPM;
+  const works = (script: string) =>
+    typeof scripts[script] === 'string' && !scripts[script].includes('no test specified');
+  const checks = ['typecheck', 'type-check', 'check-types', 'lint', 'test'].filter(works);
+  const chosen = checks.length > 0 ? checks : ['check', 'build'].filter(works).slice(0, 1);
+  const runners = ['vitest', 'jest', 'mocha', 'ava'].filter((runner) => runner in devDependencies);
+  return {
+    setup: [setup],
+    // `bun test` is Bun's own test runner, and not the script.
+    check: chosen.map((script) => (script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`)),
+    allow: [`${name} ${add}`, ...(runners.length > 0 ? runners.map((runner) => `${exec} ${runner}`) : ['node --test'])],
+  };
+}
+
+function python(files: ProjectFiles): Commands {
+  const project = files.read('pyproject.toml');
+  const tool = files.hasHereOrAbove('poetry.lock') || project.includes('[tool.poetry') ? 'poetry' : 'uv';
+  const linters = [project.includes('[tool.ruff') && 'ruff check', project.includes('[tool.mypy') && 'mypy .'];
+  return {
+    setup: [tool === 'uv' ? 'uv sync' : 'poetry install'],
+    check: [...linters.filter((linter) => linter !== false), 'pytest'].map((command) => `${tool} run ${command}`),
+    allow: [`${tool} add`],
+  };
+}
+
+function java(files: ProjectFiles, wrapper: string, program: string, check: string): Commands {
+  const command = files.names.includes(wrapper) ? `${process.platform === 'win32' ? '' : './'}${wrapper}` : program;
+  return { setup: [], check: [`${command} ${check}`], allow: [`${command} test`] };
+}
+
+function composer(files: ProjectFiles): Commands {
+  const check = 'test' in readManifest(files, 'composer.json').scripts ? 'composer test' : 'vendor/bin/phpunit';
+  return { setup: ['composer install'], check: [check], allow: ['composer require', 'vendor/bin/phpunit'] };
+}
+
+const TOOLCHAINS: [marker: RegExp, commands: (files: ProjectFiles) => Commands][] = [
+  [/^package\.json$/, node],
+  [/^pyproject\.toml$/, python],
+  [/^Cargo\.toml$/, () => ({ setup: ['cargo fetch'], check: ['cargo test'], allow: ['cargo add', 'cargo check'] })],
+  [
+    /^go\.mod$/,
+    () => ({
+      setup: ['go mod download'],
+      check: ['go vet ./...', 'go test ./...'],
+      allow: ['go get', 'go mod tidy', 'go test'],
+    }),
+  ],
+  [/^pom\.xml$/, (files) => java(files, 'mvnw', 'mvn', '-B verify')],
+  [/^(build|settings)\.gradle(\.kts)?$/, (files) => java(files, 'gradlew', 'gradle', 'check')],
+  [/^composer\.json$/, composer],
+  [
+    /^[^/]+\.(slnx?|[cf]sproj)$/,
+    () => ({ setup: ['dotnet restore'], check: ['dotnet test'], allow: ['dotnet add', 'dotnet build'] }),
+  ],
+];
+
+/** The commands of every toolchain that the project uses. A Makefile's own `check` or `test` says it best. */
+export function suggestCommands(files: ProjectFiles): Commands {
+  const found = TOOLCHAINS.filter(([marker]) => files.names.some((name) => marker.test(name))).map(([, of]) =>
+    of(files),
+  );
+  const makefile = files.names.find((name) => /^(GNUm|[Mm])akefile$/.test(name));
+  const rules = makefile === undefined ? '' : files.read(makefile);
+  const targets = ['check', 'test'].filter((target) => new RegExp(`^${target}\\s*:(?!=)`, 'm').test(rules));
+  const checks = targets.length > 0 ? [`make ${targets.join(' ')}`] : found.flatMap(({ check }) => check);
+  return {
+    setup: found.flatMap(({ setup }) => setup),
+    check: checks.length === 0 && makefile !== undefined ? ['make'] : checks,
+    allow: found.flatMap(({ allow, check }) => (targets.length > 0 ? [...allow, ...check] : allow)),
+  };
+}

@@ -1,0 +1,77 @@
+// A story's work between attempts: kept under a ref, and moved along as the branch moves.
+import type { Revision } from '../git/repository';
+import type { Snapshot } from '../git/snapshot';
+import type { Work } from '../sprint/events';
+import { recordOf } from '../sprint/ledger';
+import type { Report } from '../sprint/report';
+import { safeName } from '../store/paths';
+import type { Run } from './context';
+
+type Keeper = Pick<Run, 'repository' | 'journal'>;
+
+/** Work, or none, as a tree to put in a lane. */
+export interface Change {
+  base: Revision;
+  tree: string;
+  conflicts: string[];
+}
+
+export function isEmpty({ base, tree }: Change): boolean {
+  return tree === base.tree;
+}
+
+/** Keeps a change under a ref and journals it. With a report, it awaits the gate. */
+export async function saveChange(
+  run: Keeper,
+  story: string,
+  change: Change,
+  report?: Report,
+): Promise<Work | undefined> {
+  const { repository, journal } = run;
+  const base = change.base.commit;
+  let work: Work | undefined;
+  if (!isEmpty(change)) {
+    const commit = await repository.commitTree(change.tree, base, `Work in progress on ${story}`);
+    await keep(run, story, commit);
+    work = { base, commit, conflicts: change.conflicts };
+  }
+  journal.append({ type: 'work-saved', story, work, report });
+  return work;
+}
+
+export function keep({ repository, journal }: Keeper, story: string, commit: string): Promise<void> {
+  return repository.keep(commit, `${safeName(journal.branch)}/${safeName(story)}`);
+}
+
+/** Saves what an agent left in the lane. */
+export async function saveSnapshot(
+  run: Keeper,
+  story: string,
+  base: Revision,
+  { tree }: Snapshot,
+  report?: Report,
+): Promise<Change> {
+  const unresolved = recordOf(run.journal.read(), story).work?.conflicts ?? [];
+  const change = { base, tree, conflicts: await run.repository.withMarkers(tree, unresolved) };
+  await saveChange(run, story, change, report);
+  return change;
+}
+
+/** The story's work so far, made again on the tip if that has moved. */
+export async function changeOn(run: Keeper, story: string, tip: Revision): Promise<Change> {
+  const { repository, journal } = run;
+  const { work, report } = recordOf(journal.read(), story);
+  // The user may have deleted the ref, and git the commit.
+  const tree = work && (await repository.treeOf(work.commit));
+  if (!work || tree === undefined) return { base: tip, tree: tip.tree, conflicts: [] };
+  if (work.base === tip.commit) return { base: tip, tree, conflicts: work.conflicts };
+
+  const replayed = await repository.replay(work, tip);
+  const change = {
+    base: tip,
+    tree: replayed.tree,
+    conflicts: [...new Set([...work.conflicts, ...replayed.conflicts])],
+  };
+  await saveChange(run, story, change, report);
+  return change;
+}

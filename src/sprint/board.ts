@@ -1,0 +1,108 @@
+import type { Ending, Failure, Landing, Need, Phase } from './events';
+import { recordOf, type Attempt, type Ledger, type StoryRecord } from './ledger';
+import type { Sprint, Story } from './stories';
+
+export type State = 'ready' | 'blocked' | 'running' | 'needs-you' | 'done' | 'skipped';
+
+/** A story as every screen shows it. */
+export interface Card extends Story {
+  state: State;
+  attempts: number;
+  verified: boolean;
+  costUsd: number;
+  tokens: number;
+  /** The stories that hold this one up. */
+  blockedBy: string[];
+  /** While it is running. */
+  attempt?: Attempt;
+  /** While it needs the user. */
+  need?: Need;
+  /** The latest verdict, while the story is open and that verdict was a failure. */
+  failure?: Failure;
+  /** When the runner landed it. */
+  landed?: Landing;
+  /** The commit that holds its work so far. */
+  work?: string;
+  conversation?: string;
+  logs?: string;
+}
+
+export interface Board {
+  project: string;
+  description: string;
+  branch: string;
+  /** The commit that the sprint began from, once it has run. */
+  baseline?: string;
+  agent?: string;
+  running: boolean;
+  /** What a live runner is doing to the branch's tip, between stories. */
+  phase?: Phase;
+  /** How the latest run ended. `crashed` is a run that never said. */
+  ending?: Ending | { kind: 'crashed' };
+  iterations: number;
+  costUsd: number;
+  tokens: number;
+  /** In file order. */
+  cards: Card[];
+}
+
+/** `running` is whether a runner is alive, which a journal cannot know: its writer may have been killed. */
+export function toBoard(sprint: Sprint, ledger: Ledger, running: boolean): Board {
+  const cards = sprint.stories.map((story) => toCard(story, recordOf(ledger, story.id), running));
+  const holding = new Set(cards.filter(holdsUp).map((card) => card.id));
+  const foundations = cards.filter((card) => card.establishesCheck && holding.has(card.id)).map((card) => card.id);
+  for (const card of cards.filter(({ state }) => state === 'ready')) {
+    const waits = card.establishesCheck ? card.dependsOn : [...new Set([...card.dependsOn, ...foundations])];
+    card.blockedBy = waits.filter((id) => holding.has(id));
+    if (card.blockedBy.length > 0) card.state = 'blocked';
+  }
+
+  const { project, description, branch } = sprint;
+  const { baseline, agent, iterations, costUsd, tokens, run } = ledger;
+  const phase = running && !run?.ending ? run?.phase : undefined;
+  const ending = running || !run ? undefined : (run.ending ?? { kind: 'crashed' as const });
+  return { project, description, branch, baseline, agent, running, phase, ending, iterations, costUsd, tokens, cards };
+}
+
+function toCard(story: Story, record: StoryRecord, running: boolean): Card {
+  const state = stateOf(story, record, running);
+  const landed = state === 'done' ? record.landed : undefined;
+  const reopened = record.landed !== undefined && state !== 'done';
+  return {
+    ...story,
+    state,
+    attempts: reopened ? 0 : record.attempts,
+    verified: landed?.verified ?? false,
+    costUsd: record.costUsd,
+    tokens: record.tokens,
+    blockedBy: [],
+    attempt: state === 'running' ? record.attempt : undefined,
+    need: state === 'needs-you' ? record.need : undefined,
+    failure: isOpen({ state }) ? record.failure : undefined,
+    landed,
+    work: record.work?.commit,
+    conversation: record.conversation,
+    logs: record.logs,
+  };
+}
+
+function stateOf(story: Story, record: StoryRecord, running: boolean): State {
+  if (running && record.attempt) return 'running';
+  if (story.passes || record.landed?.ticked === false) return 'done';
+  if (story.skip) return 'skipped';
+  return record.need ? 'needs-you' : 'ready';
+}
+
+export function isOpen({ state }: { state: State }): boolean {
+  return state !== 'done' && state !== 'skipped';
+}
+
+export function holdsUp(card: Card): boolean {
+  return isOpen(card) && card.need?.reason !== 'already-done';
+}
+
+/** Skipped stories are left out of the total, so that a finished sprint reads 5/5. */
+export function progressOf({ cards }: Board): { done: number; total: number } {
+  const counted = cards.filter((card) => card.state !== 'skipped');
+  return { done: counted.filter((card) => card.state === 'done').length, total: counted.length };
+}

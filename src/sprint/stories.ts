@@ -1,0 +1,112 @@
+import * as z from 'zod';
+import { oneLine, unlessBlank } from './text';
+
+export const MAX_STORIES = 10_000;
+
+const id = z.union([
+  z
+    .string()
+    .trim()
+    .regex(/^\P{Cc}{1,100}$/u, { error: 'one line of 1 to 100 characters' }),
+  z.number(),
+]);
+const text = z.string().nullish();
+const flag = z.boolean().nullish();
+const criteria = z.array(z.string()).nullish();
+const dependencies = z.array(id).nullish();
+
+const storySchema = z.looseObject({
+  id: id.describe('A short name, unique in the sprint, such as "T-2".'),
+  title: z.string().trim().min(1).describe('What the story delivers, in a few words.'),
+  description: text.describe('What is wanted, and why.'),
+  acceptanceCriteria: criteria.describe('What must be true when the story is done.'),
+  acceptance_criteria: criteria.describe('Another spelling of "acceptanceCriteria".'),
+  notes: text.describe('Anything else that the agent should know.'),
+  priority: z.number().nullish().describe('The lowest goes first, and stories with none go last.'),
+  dependsOn: dependencies.describe('The ids of the stories that must be done first.'),
+  depends_on: dependencies.describe('Another spelling of "dependsOn".'),
+  check: text.describe("A command of this story's own, which must pass as well as the project's check."),
+  mayChange: z.array(z.string().min(1)).nullish().describe('Globs of guarded files that this story may change.'),
+  establishesCheck: flag.describe('This story goes first, starts on a red or missing check, and must make it pass.'),
+  skip: flag.describe('A skipped story is not run, and holds up nothing.'),
+  passes: flag.describe('Set when the story has landed. Set it back to false to reopen the story.'),
+});
+
+export const storiesSchema = z.looseObject({
+  project: text.describe('The name of the sprint.'),
+  description: text.describe("The sprint's goal, which every agent is told."),
+  branchName: text.describe('The branch that stories land on, made from HEAD if new. A new name is a new sprint.'),
+  stories: z.array(storySchema).max(MAX_STORIES).describe('Changes that are each small enough for one agent run.'),
+});
+
+/** `stories.json` as a user writes it. */
+export type StoriesFile = z.output<typeof storiesSchema>;
+export type StoryEntry = StoriesFile['stories'][number];
+
+export interface Story {
+  id: string;
+  title: string;
+  description: string;
+  acceptanceCriteria: string[];
+  notes: string;
+  priority: number | undefined;
+  dependsOn: string[];
+  check: string | undefined;
+  mayChange: string[];
+  establishesCheck: boolean;
+  skip: boolean;
+  passes: boolean;
+}
+
+export interface Sprint {
+  project: string;
+  description: string;
+  branch: string;
+  /** False when the file names no branch, and `branch` is made from the project's name. */
+  branchIsNamed: boolean;
+  stories: Story[];
+}
+
+export function toSprint(file: StoriesFile): Sprint {
+  const project = file.project?.trim() ?? '';
+  const named = unlessBlank(file.branchName);
+  return {
+    project,
+    description: file.description ?? '',
+    branch: named ?? defaultBranch(project),
+    branchIsNamed: named !== undefined,
+    stories: file.stories.map(toStory),
+  };
+}
+
+function toStory(entry: StoryEntry): Story {
+  return {
+    id: String(entry.id),
+    title: oneLine(entry.title),
+    description: entry.description ?? '',
+    acceptanceCriteria: [...new Set([...(entry.acceptanceCriteria ?? []), ...(entry.acceptance_criteria ?? [])])],
+    notes: entry.notes ?? '',
+    priority: entry.priority ?? undefined,
+    dependsOn: [...new Set([...(entry.dependsOn ?? []), ...(entry.depends_on ?? [])].map(String))],
+    check: unlessBlank(entry.check),
+    mayChange: entry.mayChange ?? [],
+    establishesCheck: entry.establishesCheck ?? false,
+    skip: entry.skip ?? false,
+    passes: entry.passes ?? false,
+  };
+}
+
+export function defaultBranch(project: string): string {
+  const words = project.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['sprint'];
+  return `ralph/${words.slice(0, 8).join('-').normalize('NFC')}`;
+}
+
+/** An id for a new story that goes on from the last one: T-9 is followed by T-10, and US-001 by US-002. */
+export function nextStoryId(stories: readonly { id: string }[]): string {
+  const taken = new Set(stories.map((story) => story.id));
+  const [, stem = 'S-', digits = '0'] = /^(.*?)(\d{1,9})$/.exec(stories.at(-1)?.id ?? '') ?? [];
+  for (let number = Number(digits) + 1; ; number++) {
+    const candidate = stem + String(number).padStart(digits.length, '0');
+    if (!taken.has(candidate)) return candidate;
+  }
+}

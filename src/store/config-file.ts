@@ -1,0 +1,39 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { configSchema, type Config, type ConfigFile } from '../sprint/config';
+import { Refusal, type Fault } from '../sprint/problem';
+import { setProperty } from './json-edits';
+import { JsonFile } from './json-file';
+import { CONFIG_FILE, RALPH_FOLDER } from './paths';
+import { readTextFile } from './text-file';
+
+function openConfig(workspace: string): JsonFile {
+  const text = readTextFile(workspace, CONFIG_FILE);
+  if (text !== undefined) return new JsonFile(CONFIG_FILE, text);
+  throw new Refusal({
+    kind: 'not-set-up',
+    cause: `There is no ${CONFIG_FILE}.`,
+    remedy: 'Run "Ralph: Set Up" in the editor, or "ralph-sprint init".',
+  });
+}
+
+export function readConfig(workspace: string): Config {
+  return openConfig(workspace).parse(configSchema);
+}
+
+/** For a setting that is well formed and does not work, such as an agent that is not installed. */
+export function configRefusal(workspace: string, fault: Fault): Refusal {
+  return openConfig(workspace).refusal(fault);
+}
+
+/** Writes these settings. A file that is there already keeps its comments and its other settings. */
+export function saveConfig(workspace: string, settings: Partial<ConfigFile>): void {
+  const old = readTextFile(workspace, CONFIG_FILE);
+  const edit = (text: string, [key, value]: [string, unknown]) =>
+    setProperty(text, new JsonFile(CONFIG_FILE, text).root, key, value);
+  const entries = Object.entries<unknown>(settings).filter(([, value]) => value !== undefined);
+  const text = old === undefined ? `${JSON.stringify(settings, null, 2)}\n` : entries.reduce(edit, old);
+  mkdirSync(path.join(workspace, RALPH_FOLDER), { recursive: true });
+  writeFileAtomic.sync(path.join(workspace, CONFIG_FILE), text);
+}

@@ -1,0 +1,59 @@
+// Edits that leave every other character of a JSON file as it was. jsonc-parser's own `modify` reformats the
+// lines around what it inserts.
+import type { Node } from 'jsonc-parser';
+
+export function setProperty(text: string, object: Node, key: string, value: unknown): string {
+  const old = object.children?.find((property) => property.children?.[0]?.value === key)?.children?.[1];
+  if (old) return text.slice(0, old.offset) + JSON.stringify(value) + text.slice(old.offset + old.length);
+  return insert(text, object, object.children?.length ?? 0, () => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+}
+
+export function insertItem(text: string, array: Node, index: number, value: unknown): string {
+  return insert(text, array, index, (lead) =>
+    lead.includes('\n') ? JSON.stringify(value, null, indentUnit(text)).replaceAll('\n', lead) : JSON.stringify(value),
+  );
+}
+
+/** Adds a member, set off from its neighbours as they are from each other. `write` is given that white space. */
+function insert(text: string, parent: Node, index: number, write: (lead: string) => string): string {
+  const members = parent.children ?? [];
+  const [previous, next] = [members[index - 1], members[index]];
+  const splice = (at: number, inserted: string, source = text) => source.slice(0, at) + inserted + source.slice(at);
+
+  if (next) {
+    const lead = leadOf(text, next);
+    return splice(next.offset, `${write(lead)},${lead}`);
+  }
+  if (!previous) {
+    const outer = lineEnd(text) + indentOf(text, parent.offset);
+    const lead = outer + indentUnit(text);
+    const isBare = parent.length === 2;
+    return splice(parent.offset + 1, lead + write(lead) + (isBare ? outer : ''));
+  }
+
+  const lead = leadOf(text, previous);
+  const end = previous.offset + previous.length;
+  // A comment at the end of the line belongs to the member before it.
+  const [rest, comma] = /^[ \t]*(,?)[ \t]*\/\/[^\r\n]*/.exec(text.slice(end)) ?? [];
+  if (rest === undefined || !lead.includes('\n')) return splice(end, `,${lead}${write(lead)}`);
+  const added = splice(end + rest.length, lead + write(lead) + (comma ?? ''));
+  return comma ? added : splice(end, ',', added);
+}
+
+function leadOf(text: string, node: Node): string {
+  const indent = indentOf(text, node.offset);
+  const startsLine = text[node.offset - indent.length - 1] === '\n';
+  return startsLine ? lineEnd(text) + indent : ' ';
+}
+
+function indentOf(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+}
+
+function indentUnit(text: string): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+}
+
+function lineEnd(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, realpathSync, appendFileSync } from 'node:fs';
+import path from 'node:path';
+import envPaths from 'env-paths';
+
+// Relative to the workspace, with forward slashes: this is how messages and the journal name them.
+export const RALPH_FOLDER = '.ralph';
+export const CONFIG_FILE = '.ralph/config.json';
+export const STORIES_FILE = '.ralph/stories.json';
+export const PROGRESS_FILE = '.ralph/progress.md';
+export const LEARNINGS_FILE = '.ralph/learnings.md';
+export const PROMPTS_FOLDER = '.ralph/prompts';
+export const RUN_FOLDER = '.ralph/run';
+export const OWNER_FOLDER = '.ralph/run/owner';
+export const TRANSCRIPT_FILE = '.ralph/run/run.log';
+
+/** The nearest folder upward that holds `.ralph/`, or else `start`. */
+export function findWorkspace(start: string): string {
+  for (let folder = start; ; folder = path.dirname(folder)) {
+    if (existsSync(path.join(folder, RALPH_FOLDER))) return folder;
+    if (folder === path.dirname(folder)) return start;
+  }
+}
+
+/** A name that is safe in any file system and in a git ref, and that differs for each text. */
+export function safeName(text: string): string {
+  const readable = (text.match(/[A-Za-z0-9]+/g) ?? []).join('-').slice(0, 32);
+  const digest = createHash('sha256').update(text).digest('hex').slice(0, 8);
+  return readable ? `${readable}-${digest}` : digest;
+}
+
+/** Holds a sprint's journal and logs. */
+export function sprintFolder(branch: string): string {
+  return `${RUN_FOLDER}/sprints/${safeName(branch)}`;
+}
+
+/** A name for the workspace that is the same by whichever link it is reached. */
+export function workspaceKey(workspace: string): string {
+  const real = realpathSync.native(workspace);
+  return `${safeName(path.basename(real)).slice(0, -8)}${safeName(real).slice(-8)}`;
+}
+
+export function lanesFolder(workspace: string): string {
+  const state = process.env.RALPH_STATE_DIR ?? '';
+  const root = state === '' ? envPaths('ralph-sprint', { suffix: '' }).data : state;
+  return path.resolve(root, 'lanes', workspaceKey(workspace));
+}
+
+/** Makes `.ralph/run/`, and keeps it out of git. */
+export function ensureRunFolder(workspace: string): void {
+  mkdirSync(path.join(workspace, RUN_FOLDER), { recursive: true });
+  const file = path.join(workspace, RALPH_FOLDER, '.gitignore');
+  const rules = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  if (!/^\/?run\/?\s*$/m.test(rules)) appendFileSync(file, `${/[^\n]$/.test(rules) ? '\n' : ''}run/\n`);
+}

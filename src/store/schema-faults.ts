@@ -1,0 +1,96 @@
+import { closest, distance } from 'fastest-levenshtein';
+import * as z from 'zod';
+import type { Fault } from '../sprint/problem';
+import { shorten } from '../sprint/text';
+
+type Issue = z.core.$ZodIssue;
+
+const KINDS: Partial<Record<string, string>> = {
+  string: 'text in double quotes',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list in [ ]',
+  object: 'an object in { }',
+};
+
+/** Words for the issue that most likely caused the others: a misspelt key also makes the right key go missing. */
+export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
+  const all = issues.flatMap(narrow);
+  const issue = all.find(({ code }) => code === 'unrecognized_keys') ?? all[0];
+  if (!issue) throw new Error('A value was refused for no reason.');
+  const { path } = issue;
+
+  if (issue.code === 'unrecognized_keys') {
+    const key = issue.keys[0] ?? '';
+    const meant = closest(
+      key,
+      knownKeys(schema).filter((known) => known !== key),
+    );
+    return {
+      path: [...path, key],
+      cause: `${nameOf([...path, key])} is not a known key.`,
+      remedy: distance(key, meant) <= Math.max(2, key.length / 3) ? `Did you mean "${meant}"?` : 'Remove it.',
+    };
+  }
+  if (issue.code === 'too_big' && issue.origin === 'array') {
+    return { path, cause: `${nameOf(path)} is over the limit of ${issue.maximum}.`, remedy: 'Move some elsewhere.' };
+  }
+  const given = isDiscriminator(issue) ? valueAt(issue.input, path.at(-1)) : issue.input;
+  if (given === undefined) {
+    return { path, cause: `${nameOf(path)} is missing.`, remedy: `Add it, as ${wanted(issue)}.` };
+  }
+  return {
+    path,
+    cause: `${nameOf(path)} cannot be ${shorten(JSON.stringify(given), 40)}.`,
+    remedy: `Make it ${wanted(issue)}.`,
+  };
+}
+
+/** Of a union's alternatives, the one whose shape the value has is the one that the user meant. */
+function narrow(issue: Issue): Issue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const meant = issue.errors.find((errors) =>
+    errors.every(({ code, path }) => path.length > 0 || (code !== 'invalid_type' && code !== 'invalid_value')),
+  );
+  return meant?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+}
+
+function wanted(issue: Issue): string {
+  switch (issue.code) {
+    case 'invalid_type':
+      return KINDS[issue.expected] ?? issue.expected;
+    case 'invalid_value':
+      return issue.values.map((value) => JSON.stringify(value)).join(' or ');
+    case 'invalid_union':
+      if (isDiscriminator(issue)) return issue.options.map((value) => JSON.stringify(value)).join(' or ');
+      return issue.errors.flatMap((errors) => errors.slice(0, 1).map(wanted)).join(' or ');
+    case 'too_small':
+      return issue.origin === 'number' ? `more than ${issue.minimum}` : 'something that is not empty';
+    case 'too_big':
+      return `at most ${issue.maximum}`;
+    default:
+      return issue.message;
+  }
+}
+
+function isDiscriminator(issue: Issue): issue is Issue & { options: unknown[] } {
+  return issue.code === 'invalid_union' && 'options' in issue && Array.isArray(issue.options);
+}
+
+function valueAt(object: unknown, key: PropertyKey | undefined): unknown {
+  return typeof object === 'object' && object !== null && key !== undefined ? Reflect.get(object, key) : undefined;
+}
+
+function nameOf(path: Fault['path']): string {
+  return path.length === 0 ? 'The file' : `"${z.core.toDotPath(path)}"`;
+}
+
+function knownKeys(schema: z.ZodType): string[] {
+  const keys: string[] = [];
+  z.toJSONSchema(schema, {
+    io: 'input',
+    override: ({ jsonSchema }) => keys.push(...Object.keys(jsonSchema.properties ?? {})),
+  });
+  return keys;
+}

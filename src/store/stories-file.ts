@@ -1,0 +1,98 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import type { Node } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
+import { findGraphFault } from '../sprint/graph';
+import { Refusal, type Fault, type Problem } from '../sprint/problem';
+import { storiesSchema, toSprint, type Sprint, type StoriesFile, type StoryEntry } from '../sprint/stories';
+import { listed } from '../sprint/text';
+import { insertItem, setProperty } from './json-edits';
+import { JsonFile } from './json-file';
+import { RALPH_FOLDER, STORIES_FILE } from './paths';
+import { readTextFile } from './text-file';
+
+interface Opened {
+  json: JsonFile;
+  sprint: Sprint;
+}
+
+/** The runner reads the file before every pick, and it has seldom changed. */
+let lastOpened: Opened | undefined;
+
+function open(workspace: string): Opened {
+  const text = readTextFile(workspace, STORIES_FILE);
+  if (text === undefined) {
+    throw new Refusal({
+      kind: 'not-set-up',
+      cause: `There is no ${STORIES_FILE}.`,
+      remedy: 'Run "Ralph: Set Up" in the editor, or "ralph-sprint init".',
+    });
+  }
+  if (lastOpened?.json.text === text) return lastOpened;
+  const json = new JsonFile(STORIES_FILE, text);
+  const sprint = toSprint(json.parse(storiesSchema));
+  const fault = findGraphFault(sprint.stories);
+  if (fault) throw json.refusal(fault);
+  return (lastOpened = { json, sprint });
+}
+
+export function readSprint(workspace: string): Sprint {
+  return open(workspace).sprint;
+}
+
+/** For a value that is well formed and does not work, such as a branch name that git refuses. */
+export function sprintRefusal(workspace: string, fault: Fault): Refusal {
+  return open(workspace).json.refusal(fault);
+}
+
+export function unknownStory(id: string, stories: readonly { id: string }[]): Refusal {
+  const ids = listed(
+    stories.map((story) => story.id),
+    10,
+  );
+  return new Refusal({ cause: `No story has the id "${id}".`, remedy: ids ? `Use one of ${ids}.` : 'Add it first.' });
+}
+
+export function placeOfStory(workspace: string, id: string): Problem['place'] {
+  const { json, sprint } = open(workspace);
+  return json.placeOf(['stories', indexOf(sprint, id), 'title']);
+}
+
+export function createSprint(workspace: string, file: StoriesFile): void {
+  mkdirSync(path.join(workspace, RALPH_FOLDER), { recursive: true });
+  write(workspace, `${JSON.stringify(file, null, 2)}\n`);
+}
+
+export function setBranchName(workspace: string, branch: string): void {
+  const { json } = open(workspace);
+  write(workspace, setProperty(json.text, json.root, 'branchName', branch));
+}
+
+export function setStoryFlag(workspace: string, id: string, flag: 'passes' | 'skip', value: boolean): void {
+  const { json, sprint } = open(workspace);
+  const index = indexOf(sprint, id);
+  if (sprint.stories[index]?.[flag] === value) return;
+  write(workspace, setProperty(json.text, nodeAt(json, ['stories', index]), flag, value));
+}
+
+export function addStory(workspace: string, story: StoryEntry, where: 'first' | 'last' = 'last'): void {
+  const { json, sprint } = open(workspace);
+  const index = where === 'first' ? 0 : sprint.stories.length;
+  write(workspace, insertItem(json.text, nodeAt(json, ['stories']), index, story));
+}
+
+function indexOf({ stories }: Sprint, id: string): number {
+  const index = stories.findIndex((story) => story.id === id);
+  if (index < 0) throw unknownStory(id, stories);
+  return index;
+}
+
+function nodeAt(json: JsonFile, at: Fault['path']): Node {
+  const node = json.nodeAt(at);
+  if (!node) throw new Error(`${STORIES_FILE} has no ${at.join('.')}.`);
+  return node;
+}
+
+function write(workspace: string, text: string): void {
+  writeFileAtomic.sync(path.join(workspace, STORIES_FILE), text);
+}
