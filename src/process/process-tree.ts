@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { listProcesses, type ProcessRow } from './process-table';
 
+const POLL_MS = 20;
 const GRACE_MS = 3000;
 /** A process that outlasts SIGKILL by this long is stuck in the kernel, or belongs to another account. */
 const GIVE_UP_MS = GRACE_MS + 10_000;
@@ -21,7 +22,8 @@ export async function endTree(tree: Tree, politely: NodeJS.Signals = 'SIGTERM'):
   }
 
   const known = new Set<string>();
-  for (const start = performance.now(); ; await sleep(20)) {
+  const start = performance.now();
+  for (;;) {
     const members = membersOf(tree, await listProcesses(), known);
     const waited = performance.now() - start;
     if (members.length === 0) return;
@@ -31,6 +33,7 @@ export async function endTree(tree: Tree, politely: NodeJS.Signals = 'SIGTERM'):
       else if (!known.has(identity(member))) signal(member.pid, member.pid === tree.leader ? politely : 'SIGTERM');
       known.add(identity(member));
     }
+    await sleep(POLL_MS);
   }
 }
 

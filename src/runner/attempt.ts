@@ -1,11 +1,11 @@
 import { withRemarks } from '../gate/failure';
 import type { Tip } from '../git/branch';
 import type { Board } from '../sprint/board';
-import type { Landing, Need, SprintEvent } from '../sprint/events';
+import type { Landing, Need } from '../sprint/events';
 import { recordOf } from '../sprint/ledger';
 import type { Story } from '../sprint/stories';
 import { shorten } from '../sprint/text';
-import { chargeFailure } from '../sprint/verdict';
+import { chargeFailure, type Setback } from '../sprint/verdict';
 import { GLYPHS } from '../sprint/wording';
 import { safeName, sprintFolder } from '../store/paths';
 import { build, type Delivery } from './builder';
@@ -27,7 +27,8 @@ export async function attempt(run: Run, board: Board, story: Story, signal: Abor
   run.narrator.say(`${GLYPHS.running} ${story.id}: ${shorten(story.title, 200)}${again}`);
   const job = jobFor(run, story.id, signal);
   try {
-    await judge(run, story, await deliver(run, board, story, tip, job), job);
+    const setback = await judge(run, story, await deliver(run, board, story, tip, job), job);
+    if (setback) journal.append({ type: 'attempt-ended', story: story.id, ...setback });
   } catch (error) {
     // Once the branch may have moved, only git can say how the attempt ended, and the next start asks it.
     const { attempt: open, landing } = recordOf(journal.read(), story.id);
@@ -48,12 +49,14 @@ async function deliver(run: Run, board: Board, story: Story, tip: Tip, job: Job)
   return build(run, board, story, change, job);
 }
 
-/** Goes round again whenever the user has moved the branch, since only the tree that lands may be trusted. */
-async function judge(run: Run, story: Story, { change, report, remarks }: Delivery, job: Job): Promise<void> {
+/**
+ * Lands the work, or says why not. It goes round again whenever the user has moved the branch, since only the tree
+ * that lands may be trusted.
+ */
+async function judge(run: Run, story: Story, delivery: Delivery, job: Job): Promise<Setback | undefined> {
   const { journal, config } = run;
-  const end = (outcome: Omit<SprintEvent & { type: 'attempt-ended' }, 'type' | 'story'>) =>
-    void journal.append({ type: 'attempt-ended', story: story.id, ...outcome });
-
+  const { report, remarks } = delivery;
+  let { change } = delivery;
   for (;;) {
     const tip = await currentTip(run);
     if (tip.commit !== change.base.commit && report.question === undefined) {
@@ -62,16 +65,16 @@ async function judge(run: Run, story: Story, { change, report, remarks }: Delive
     }
 
     const verdict = await gate(run, story, change, report, job);
-    if ('need' in verdict) return end({ counts: true, need: verdict.need });
+    if ('need' in verdict) return { counts: true, need: verdict.need };
     if ('failure' in verdict) {
       const record = recordOf(journal.read(), story.id);
-      return end(chargeFailure(record, withRemarks(verdict.failure, remarks), config.limits.attempts));
+      return chargeFailure(record, withRemarks(verdict.failure, remarks), config.limits.attempts);
     }
 
     job.signal.throwIfAborted();
     const outcome = await land(run, story, tip, verdict.landing);
-    if (outcome === 'landed') return;
-    if (outcome !== 'stale') return end({ counts: false, need: outcome });
+    if (outcome === 'landed') return undefined;
+    if (outcome !== 'stale') return { counts: false, need: outcome };
   }
 }
 

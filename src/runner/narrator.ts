@@ -67,7 +67,10 @@ export class Narrator {
     const told = this.agentLines.get(story) ?? 0;
     const isNotable = event.type === 'denied' || event.type === 'error';
     this.agentLines.set(story, told + lines.length);
-    if (told >= MAX_AGENT_LINES && !isNotable) return this.onChange();
+    if (told >= MAX_AGENT_LINES && !isNotable) {
+      this.onChange();
+      return;
+    }
     if (told + lines.length >= MAX_AGENT_LINES && !isNotable) lines.push('(The rest is in the agent log.)');
     this.say(lines.map((line) => `  ${GLYPHS.quote} ${shorten(line, MAX_LINE_LENGTH)}`).join('\n'), !isNotable);
   }
