@@ -1,17 +1,38 @@
-// Builds dist/. With file arguments, builds those tests and tools into out/ instead.
+// Builds dist/: the extension, the command, the webview, and the JSON schemas of the two files that users write.
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const shared = { bundle: true, logLevel: 'warning', loader: { '.md': 'text' }, target: 'node20.19' };
+const shared = { bundle: true, minify: true, sourcemap: 'linked', logLevel: 'warning' };
 
-await build({
-  ...shared,
-  entryPoints: { cli: 'src/cli/main.ts' },
-  outdir: 'dist',
-  platform: 'node',
-  mainFields: ['module', 'main'],
-  external: ['vscode'],
-  // Bundled ES modules ask for their own place, to call createRequire.
-  define: { 'import.meta.url': '__filename' },
-  minify: true,
-  sourcemap: 'linked',
-});
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { cli: 'src/cli/main.ts', extension: 'src/extension/extension.ts' },
+    outdir: 'dist',
+    platform: 'node',
+    target: 'node20.18',
+    mainFields: ['module', 'main'],
+    external: ['vscode'],
+    loader: { '.md': 'text' },
+    // Bundled ES modules ask for their own place, to call createRequire.
+    define: { 'import.meta.url': '__filename' },
+  }),
+  build({
+    ...shared,
+    entryPoints: { sidebar: 'webview/sidebar/main.tsx' },
+    outdir: 'dist/webview',
+    target: 'chrome128',
+    loader: { '.ttf': 'file' },
+  }),
+  writeSchemas(),
+]);
+
+async function writeSchemas() {
+  const entryPoints = ['src/sprint/json-schemas.ts'];
+  const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', write: false });
+  const { jsonSchemas } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  mkdirSync('dist/schemas', { recursive: true });
+  for (const [name, schema] of Object.entries(jsonSchemas())) {
+    writeFileSync(`dist/schemas/${name}.json`, JSON.stringify(schema, null, 2));
+  }
+}

@@ -101,7 +101,8 @@ function readResult(result: Line & { type: 'result' }, cwd: string): AgentEvent[
   events.push({ type: 'usage', costUsd: result.total_cost_usd, tokens: tokensOf(result) });
   // A failed run also has the subtype "success".
   if (result.is_error) {
-    events.push({ type: 'error', text: result.result ?? result.errors[0] ?? result.terminal_reason ?? 'It failed.' });
+    const reason = [result.result, ...result.errors, result.terminal_reason].find(Boolean);
+    events.push({ type: 'error', text: reason ?? 'It failed.' });
   }
   return events;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { without } from '../process/environment';
 import { launch } from '../process/launch';
+import { fromHome } from '../process/program';
 import type { AgentConfig } from '../sprint/config';
 import type { Agent, Assignment } from './agent';
 import { readClaudeLine } from './claude-events';
@@ -47,7 +48,7 @@ export function claudeArguments({ model, args = [] }: ClaudeConfig, access: Acce
     ...(model === undefined ? [] : ['--model', model]),
     ...(access.cwd === access.root ? [] : ['--add-dir', access.root]),
     ...permissionArguments(access),
-    ...args,
+    ...args.map(fromHome),
   ];
 }
 

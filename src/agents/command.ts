@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { launch } from '../process/launch';
+import { fromHome } from '../process/program';
 import type { AgentConfig } from '../sprint/config';
 import type { Agent } from './agent';
 
@@ -12,7 +13,7 @@ export function commandAgent(config: AgentConfig & { kind: 'command' }, program:
     name: config.name ?? path.basename(program),
     run: ({ prompt, cwd, env, seconds, idleSeconds, signal, onLines, onEvent }) =>
       launch({
-        command: [program, ...config.command.slice(1)],
+        command: [program, ...config.command.slice(1).map(fromHome)],
         input: prompt,
         ...{ cwd, env, seconds, idleSeconds, signal },
         onLines: (lines) => {

@@ -1,6 +1,7 @@
-const COMMAND = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[<>]&|[^;&|()\n])+/g;
+const COMMAND = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\$\([^()]*\)|[<>]&|&>|[^;&|()\n])+/gs;
 
 /** The commands of a shell line: `npm run lint && npm test` has two. */
 export function commandsOf(script: string): string[] {
-  return (script.match(COMMAND) ?? []).map((command) => command.trim()).filter(Boolean);
+  const joined = script.replace(/[ \t]*\\\r?\n[ \t]*/g, ' ');
+  return (joined.match(COMMAND) ?? []).map((command) => command.trim()).filter(Boolean);
 }

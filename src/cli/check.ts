@@ -2,7 +2,7 @@ import { checkCheckout } from '../runner/checkout-check';
 import { printable } from '../runner/terminal-text';
 import { oneLine } from '../sprint/text';
 import { GLYPHS } from '../sprint/wording';
-import { EXIT } from './exit-codes';
+import { EXIT } from '../runner/exit-codes';
 import { print, printJson } from './output';
 import { interruption } from './signals';
 

@@ -4,7 +4,7 @@ import { describeSetUp, setUp } from '../runner/set-up/set-up';
 import { printable } from '../runner/terminal-text';
 import { Refusal } from '../sprint/problem';
 import { CONFIG_FILE, STORIES_FILE } from '../store/paths';
-import { EXIT } from './exit-codes';
+import { EXIT } from '../runner/exit-codes';
 import { isTerminal, print } from './output';
 import { interruption } from './signals';
 

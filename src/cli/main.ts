@@ -5,7 +5,7 @@ import { toProblem } from '../sprint/problem';
 import { findWorkspace } from '../store/paths';
 import { check } from './check';
 import { answer, approve, retry, skip, stop } from './decisions';
-import { EXIT, EXIT_CODES_HELP } from './exit-codes';
+import { EXIT, EXIT_CODES_HELP } from '../runner/exit-codes';
 import { init } from './init';
 import { printProblem } from './output';
 import { dryRun, run } from './run';

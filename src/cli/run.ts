@@ -4,7 +4,7 @@ import { runSprint, type RunOptions } from '../runner/runner';
 import { oneLine } from '../sprint/text';
 import { describeEnding } from '../sprint/wording';
 import { boardText } from './board-text';
-import { EXIT, EXIT_BY_ENDING } from './exit-codes';
+import { EXIT, EXIT_BY_ENDING } from '../runner/exit-codes';
 import { LiveDisplay } from './live-display';
 import { isTerminal, print, printProblem } from './output';
 import { interruption } from './signals';

@@ -2,7 +2,7 @@ import { readBoard } from '../runner/decisions';
 import type { Board, Card } from '../sprint/board';
 import { describeEnding } from '../sprint/wording';
 import { boardText } from './board-text';
-import { EXIT } from './exit-codes';
+import { EXIT } from '../runner/exit-codes';
 import { print, printJson } from './output';
 
 export async function status(workspace: string, json: boolean): Promise<number> {

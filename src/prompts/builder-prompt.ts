@@ -13,8 +13,8 @@ export const BUILDER_TEMPLATE: string = builtIn;
 /** Beside the story's own text. */
 export const MAX_PROMPT_BYTES = 32_000;
 
-/** The characters that each part may have. All shrink together when the whole is too large. */
-const SHARES = { goal: 3000, guidance: 12_000, dependencies: 4000, learnings: 6000, failure: 9000, conflicts: 2000 };
+/** The characters that each part may have. They shrink when the whole is too large, and the user's guidance last. */
+const SHARES = { goal: 3000, guidance: 12_500, dependencies: 4000, learnings: 6000, failure: 9000, conflicts: 2000 };
 
 export interface BuilderBrief {
   sprint: Pick<Sprint, 'project' | 'description'>;
@@ -29,12 +29,11 @@ export interface BuilderBrief {
 
 export function builderPrompt(template: Template, brief: BuilderBrief): string {
   const { id, title, description, notes, acceptanceCriteria, check = '' } = brief.story;
-  const room = MAX_PROMPT_BYTES + bytes([id, title, description, notes, check, ...acceptanceCriteria].join(''));
-  for (let scale = 1; scale > 0.03; scale *= 0.8) {
-    const prompt = fill(
-      template,
-      valuesOf(brief, (part) => Math.floor(SHARES[part] * scale)),
-    );
+  const room = MAX_PROMPT_BYTES + bytes([id, title, description, notes, check, bullets(acceptanceCriteria)].join(''));
+  for (let scale = 1; scale > 0.02; scale *= 0.8) {
+    const share = (part: keyof typeof SHARES) =>
+      Math.floor(SHARES[part] * (part === 'guidance' ? Math.min(1, scale * 8) : scale));
+    const prompt = fill(template, valuesOf(brief, share));
     if (bytes(prompt) <= room) return prompt;
   }
   throw new Refusal({
@@ -48,6 +47,8 @@ function valuesOf(brief: BuilderBrief, share: (part: keyof typeof SHARES) => num
   const { sprint, story, record, config } = brief;
   const checks = [config.checkScript, story.check].filter((script) => typeof script === 'string');
   const dependencies = brief.dependencies.map(describeDependency);
+  // One long paragraph of the user's must not crowd out all the others.
+  const learnings = brief.learnings.map((learning) => shorten(learning, 2000));
   const guidance = record.guidance.map(describeGuidance).reverse();
   return {
     project: shorten(sprint.project, 200),
@@ -64,7 +65,7 @@ function valuesOf(brief: BuilderBrief, share: (part: keyof typeof SHARES) => num
     ),
     guidance: fitting(guidance, share('guidance')).reverse().join('\n\n'),
     dependencies: bullets(fitting(dependencies, share('dependencies'))),
-    learnings: bullets(fitting(brief.learnings, share('learnings'))),
+    learnings: bullets(fitting(learnings, share('learnings'))),
     attempt: record.attempts + 1,
     attempts: Math.max(config.limits.attempts, record.attempts + 1),
     hasHistory: record.work !== undefined || record.failure !== undefined,

@@ -11,8 +11,8 @@ const LOG = `${RUN_FOLDER}/check.log`;
 
 export interface CheckoutResult {
   passed: boolean;
-  /** The repository's folder, which the diagnostics' files are relative to. */
-  root: string;
+  /** The workspace's place in the repository, which the diagnostics' files are relative to. */
+  prefix: string;
   diagnostics: Diagnostic[];
 }
 
@@ -22,14 +22,7 @@ export async function checkCheckout(
   signal: AbortSignal,
   onLines?: (lines: string[]) => void,
 ): Promise<CheckoutResult> {
-  const { checkScript, limits } = readConfig(workspace);
-  if (checkScript === null) {
-    throw configRefusal(workspace, {
-      path: ['checkScript'],
-      cause: 'There is no check to run.',
-      remedy: 'Set "checkScript".',
-    });
-  }
+  const checkScript = requireCheck(workspace);
   const repository = await requireRepository(workspace);
   const { root, prefix, git } = repository;
   ensureRunFolder(workspace);
@@ -39,14 +32,21 @@ export async function checkCheckout(
     cwd: workspace,
     env: git.env,
     log,
-    seconds: limits.checkSeconds,
+    seconds: readConfig(workspace).limits.checkSeconds,
     signal,
     onLines,
   });
-  if (result.passed) return { passed: true, root, diagnostics: [] };
+  if (result.passed) return { passed: true, prefix, diagnostics: [] };
 
   const code = { root, folder: prefix.replace(/\/$/, ''), files: await repository.files() };
   const failure = scriptFailure('check', result, code, LOG);
   const diagnostics = failure.diagnostics.length > 0 ? failure.diagnostics : [logDiagnostic(failure, prefix + LOG)];
-  return { passed: false, root, diagnostics };
+  return { passed: false, prefix, diagnostics };
+}
+
+export function requireCheck(workspace: string): string {
+  const { checkScript } = readConfig(workspace);
+  if (checkScript !== null) return checkScript;
+  const cause = 'There is no check to run.';
+  throw configRefusal(workspace, { path: ['checkScript'], cause, remedy: 'Set "checkScript".' });
 }

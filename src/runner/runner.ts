@@ -61,7 +61,7 @@ export async function runSprint(workspace: string, options: RunOptions): Promise
     options.signal.addEventListener('abort', stop);
 
     const journal = new Journal(workspace, sprint.branch);
-    journal.append({ type: 'run-started' });
+    journal.append({ type: 'run-started', onlyStory: options.story });
     journal.onEntry = (entry, ledger) => narrator.tellEntry(entry, ledger);
     const ending = await work({ workspace, journal, narrator }, sprint, controls, options).catch(toEnding);
     journal.append({ type: 'run-ended', ending });

@@ -39,6 +39,8 @@ export interface Board {
   phase?: Phase;
   /** How the latest run ended. `crashed` is a run that never said. */
   ending?: Ending | { kind: 'crashed' };
+  /** The story that the latest run was confined to. */
+  onlyStory?: string;
   iterations: number;
   costUsd: number;
   tokens: number;
@@ -61,7 +63,8 @@ export function toBoard(sprint: Sprint, ledger: Ledger, running: boolean): Board
   const { baseline, agent, iterations, costUsd, tokens, run } = ledger;
   const phase = running && !run?.ending ? run?.phase : undefined;
   const ending = running || !run ? undefined : (run.ending ?? { kind: 'crashed' as const });
-  return { project, description, branch, baseline, agent, running, phase, ending, iterations, costUsd, tokens, cards };
+  const latestRun = { running, phase, ending, onlyStory: run?.onlyStory };
+  return { project, description, branch, baseline, agent, ...latestRun, iterations, costUsd, tokens, cards };
 }
 
 function toCard(story: Story, record: StoryRecord, running: boolean): Card {
@@ -105,4 +108,12 @@ export function holdsUp(card: Card): boolean {
 export function progressOf({ cards }: Board): { done: number; total: number } {
   const counted = cards.filter((card) => card.state !== 'skipped');
   return { done: counted.filter((card) => card.state === 'done').length, total: counted.length };
+}
+
+export function countOf({ cards }: Board, state: State): number {
+  return cards.filter((card) => card.state === state).length;
+}
+
+export function isFinished({ cards }: Board): boolean {
+  return cards.length > 0 && !cards.some(isOpen);
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { diagnosticSchema } from './diagnostic';
-import { problemSchema } from './problem';
+import { problemSchema } from './problem-schema';
 import { reportSchema } from './report';
 
 const workSchema = z.object({
@@ -57,7 +57,7 @@ export type Phase = z.infer<typeof phaseSchema>;
 const story = z.string();
 
 const eventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('run-started') }),
+  z.object({ type: z.literal('run-started'), onlyStory: story.optional() }),
   z.object({ type: z.literal('run-ended'), ending: endingSchema }),
   z.object({ type: z.literal('baseline'), commit: z.string() }),
   /** With no story, it is the branch's tip that is being set up or checked. */

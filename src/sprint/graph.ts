@@ -24,9 +24,10 @@ export function findGraphFault(stories: readonly Story[]): Fault | undefined {
 
   const cycle = findCycle(stories);
   if (cycle) {
+    const steps = cycle.length > 21 ? [...cycle.slice(0, 10), `${cycle.length - 20} more`, ...cycle.slice(-10)] : cycle;
     return {
       path: ['stories', indexes.get(cycle[0] ?? '') ?? 0, 'dependsOn'],
-      cause: `These stories wait for each other: ${cycle.join(' → ')}.`,
+      cause: `These stories wait for each other: ${steps.join(' → ')}.`,
       remedy: 'Remove one of those dependencies.',
     };
   }

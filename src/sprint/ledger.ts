@@ -37,6 +37,7 @@ export interface StoryRecord {
 
 export interface RunRecord {
   since: number;
+  onlyStory?: string;
   iterations: number;
   costUsd: number;
   tokens: number;
@@ -78,7 +79,7 @@ function enterTotals(ledger: Ledger, at: number, event: SprintEvent): void {
   const totals = run ? [ledger, run] : [ledger];
   switch (event.type) {
     case 'run-started':
-      ledger.run = { since: at, iterations: 0, costUsd: 0, tokens: 0 };
+      ledger.run = { since: at, onlyStory: event.onlyStory, iterations: 0, costUsd: 0, tokens: 0 };
       break;
     case 'run-ended':
       if (run) run.ending = event.ending;

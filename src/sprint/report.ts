@@ -13,10 +13,13 @@ export type Report = z.infer<typeof reportSchema>;
 
 export const NO_REPORT: Report = { learnings: [], alreadyDone: false };
 
+/** git refuses a commit message that holds a NUL, and a summary becomes one. */
+const plain = (text: string) => text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\t\n]/gu, '');
+
 const prose = (length: number) =>
   z
-    .string()
-    .transform((text) => unlessBlank(shorten(text, length)))
+    .union([z.string(), z.array(z.string()).transform((lines) => lines.join('\n'))])
+    .transform((text) => unlessBlank(shorten(plain(text).trim(), length)))
     .optional()
     .catch(undefined);
 

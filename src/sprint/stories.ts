@@ -98,7 +98,9 @@ function toStory(entry: StoryEntry): Story {
 
 export function defaultBranch(project: string): string {
   const words = project.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['sprint'];
-  return `ralph/${words.slice(0, 8).join('-').normalize('NFC')}`;
+  // A branch is a file, whose name may have 255 bytes, and some scripts put no spaces between words.
+  const slug = Array.from(words.slice(0, 8).join('-').normalize('NFC')).slice(0, 60).join('');
+  return `ralph/${slug.replace(/-$/, '')}`;
 }
 
 /** An id for a new story that goes on from the last one: T-9 is followed by T-10, and US-001 by US-002. */

@@ -8,15 +8,22 @@ export function unlessBlank(text: string | null | undefined): string | undefined
 }
 
 export function shorten(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+  return text.length <= length ? text : `${startOf(text, length - 1)}…`;
 }
 
 /** Keeps the start and the end: a compiler's first error is the one to mend, and a test runner sums up last. */
 export function abridge(text: string, length: number): string {
   if (text.length <= length) return text;
-  const head = Math.floor(length / 3);
   const gap = '\n[…]\n';
-  return text.slice(0, head) + gap + text.slice(head + gap.length - length);
+  const head = Math.floor(length / 3);
+  const tail = length - head - gap.length;
+  if (tail <= 0) return shorten(text, length);
+  return startOf(text, head) + gap + text.slice(-tail).replace(/^[\uDC00-\uDFFF]/, '');
+}
+
+/** Never ends in half of a character. */
+function startOf(text: string, length: number): string {
+  return text.slice(0, Math.max(0, length)).replace(/[\uD800-\uDBFF]$/, '');
 }
 
 export function plural(count: number, noun: string, many = `${noun}s`): string {

@@ -1,5 +1,5 @@
 // The sentences that the command and the editor share, so that one thing has one name everywhere.
-import { progressOf, type Board, type Card, type State } from './board';
+import { countOf, progressOf, type Board, type Card, type State } from './board';
 import type { Diagnostic } from './diagnostic';
 import type { Failure, Need, Phase } from './events';
 import { describeProblem } from './problem';
@@ -42,7 +42,7 @@ export function describeNeed({ reason }: Need, { attempts }: Card): string {
 export function describeEnding(board: Board): string | undefined {
   const { ending } = board;
   const { done, total } = progressOf(board);
-  const stuck = board.cards.filter((card) => card.state === 'needs-you').length;
+  const stuck = countOf(board, 'needs-you');
   const tally = `${done} of ${plural(total, 'story', 'stories')} done`;
   switch (ending?.kind) {
     case undefined:
@@ -75,6 +75,13 @@ export function describeUsage({ costUsd, tokens }: { costUsd: number; tokens: nu
 export function logDiagnostic({ headline, output }: Failure, file: string): Diagnostic {
   const lastLine = oneLine(output.trimEnd().split('\n').at(-1) ?? '');
   return { file, line: 1, column: 1, severity: 'error', message: `${headline} ${shorten(lastLine, 200)}`.trim() };
+}
+
+/** A failure in a line, with its first finding. */
+export function describeFailure(failure: Failure): string {
+  const [first] = failure.diagnostics;
+  if (!first) return logDiagnostic(failure, '').message;
+  return `${failure.headline} ${first.file}:${first.line} ${shorten(oneLine(first.message), 200)}`;
 }
 
 /** How a line of text starts, so that it reads without colour. */

@@ -1,9 +1,10 @@
-import { closeSync, fstatSync, fsyncSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, fsyncSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { entrySchema, type Entry, type SprintEvent } from '../sprint/events';
 import { emptyLedger, enter, type Ledger } from '../sprint/ledger';
 import { Refusal } from '../sprint/problem';
 import { ensureRunFolder, sprintFolder } from './paths';
+import { readRange } from './tail';
 
 const NEWLINE = 0x0a;
 
@@ -18,8 +19,9 @@ export class Journal {
   onEntry: ((entry: Entry, ledger: Ledger) => void) | undefined;
   private readonly file: string;
   private folded = emptyLedger();
-  private inode = 0;
   private offset = 0;
+  /** The line that ends at `offset`. A file that lacks it is another file, even one with the same inode. */
+  private lastLine: Buffer = Buffer.alloc(0);
   private lines = 0;
 
   constructor(
@@ -31,18 +33,20 @@ export class Journal {
 
   /** The ledger, with whatever has been appended since the last call. */
   read(): Ledger {
-    const stats = statSync(this.path, { throwIfNoEntry: false });
-    const size = stats?.size ?? 0;
-    if (stats?.ino !== this.inode || size < this.offset) {
-      [this.folded, this.inode, this.offset, this.lines] = [emptyLedger(), stats?.ino ?? 0, 0, 0];
+    const from = this.offset - this.lastLine.length;
+    const bytes = this.bytesFrom(from);
+    if (!bytes.subarray(0, this.lastLine.length).equals(this.lastLine)) {
+      [this.folded, this.offset, this.lastLine, this.lines] = [emptyLedger(), 0, Buffer.alloc(0), 0];
+      return this.read();
     }
-    if (size === this.offset) return this.folded;
 
-    const bytes = this.using('r', (descriptor) => readRange(descriptor, this.offset, size));
-    // A last line with no end is still being written, or was torn by a crash.
-    for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      const entry = this.parse(bytes.toString('utf8', start, end));
-      this.offset += end + 1 - start;
+    // A last line with no end is still being written, or was torn by a crash. The start is worked out afresh each
+    // time, because a listener may have read on.
+    for (let end; (end = bytes.indexOf(NEWLINE, this.offset - from)) >= 0;) {
+      const line = bytes.subarray(this.offset - from, end + 1);
+      const entry = this.parse(line.toString());
+      this.offset += line.length;
+      this.lastLine = Buffer.from(line);
       this.lines++;
       if (!entry) continue;
       enter(this.folded, entry);
@@ -52,17 +56,20 @@ export class Journal {
   }
 
   append(event: SprintEvent): Ledger {
-    if (this.offset === 0) {
+    if (this.offset === 0 || !existsSync(this.path)) {
       ensureRunFolder(this.workspace);
       mkdirSync(path.dirname(this.path), { recursive: true });
     }
-    this.using('a+', (descriptor) => {
+    const descriptor = openSync(this.path, 'a');
+    try {
       const { size } = fstatSync(descriptor);
-      const isTorn = size > 0 && readRange(descriptor, size - 1, size)[0] !== NEWLINE;
+      const isTorn = size > 0 && readRange(this.path, size - 1, size)[0] !== NEWLINE;
       // The mark spoils a torn line that lacks only its end: nobody acted on it, so it must not come true later.
       writeFileSync(descriptor, `${isTorn ? '~\n' : ''}${JSON.stringify({ at: Date.now(), event })}\n`);
       if (event.type === 'landing') fsyncSync(descriptor);
-    });
+    } finally {
+      closeSync(descriptor);
+    }
     return this.read();
   }
 
@@ -70,13 +77,9 @@ export class Journal {
     return path.join(this.workspace, this.file);
   }
 
-  private using<T>(flags: string, use: (descriptor: number) => T): T {
-    const descriptor = openSync(this.path, flags);
-    try {
-      return use(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
+  private bytesFrom(start: number): Buffer {
+    const size = statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+    return size > start ? readRange(this.path, start, size) : Buffer.alloc(0);
   }
 
   private parse(line: string): Entry | undefined {
@@ -94,9 +97,4 @@ export class Journal {
       remedy: 'Update Ralph Sprint, or remove the line.',
     });
   }
-}
-
-function readRange(descriptor: number, start: number, end: number): Buffer {
-  const buffer = Buffer.allocUnsafe(end - start);
-  return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start));
 }

@@ -1,9 +1,13 @@
 // Edits that leave every other character of a JSON file as it was. jsonc-parser's own `modify` reformats the
 // lines around what it inserts.
-import type { Node } from 'jsonc-parser';
+import { getNodeValue, type Node } from 'jsonc-parser';
+
+/** The rest of a line, if it holds nothing but a comma and comments. */
+const LINE_REST = /^[ \t]*(,?)(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/[^\r\n]*)?(?=\r?\n)/;
 
 export function setProperty(text: string, object: Node, key: string, value: unknown): string {
   const old = object.children?.find((property) => property.children?.[0]?.value === key)?.children?.[1];
+  if (old && JSON.stringify(getNodeValue(old)) === JSON.stringify(value)) return text;
   if (old) return text.slice(0, old.offset) + JSON.stringify(value) + text.slice(old.offset + old.length);
   return insert(text, object, object.children?.length ?? 0, () => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
 }
@@ -22,7 +26,13 @@ function insert(text: string, parent: Node, index: number, write: (lead: string)
 
   if (next) {
     const lead = leadOf(text, next);
-    return splice(next.offset, `${write(lead)},${lead}`);
+    // A comment on the lines above a member belongs to that member.
+    const after = previous ? previous.offset + previous.length : parent.offset + 1;
+    const [rest, comma] = LINE_REST.exec(text.slice(after)) ?? [];
+    const isLineFree = rest !== undefined && lead.includes('\n') && Boolean(comma) === Boolean(previous);
+    return isLineFree
+      ? splice(after + rest.length, `${lead}${write(lead)},`)
+      : splice(next.offset, `${write(lead)},${lead}`);
   }
   if (!previous) {
     const outer = lineEnd(text) + indentOf(text, parent.offset);
@@ -34,7 +44,7 @@ function insert(text: string, parent: Node, index: number, write: (lead: string)
   const lead = leadOf(text, previous);
   const end = previous.offset + previous.length;
   // A comment at the end of the line belongs to the member before it.
-  const [rest, comma] = /^[ \t]*(,?)[ \t]*\/\/[^\r\n]*/.exec(text.slice(end)) ?? [];
+  const [rest, comma] = LINE_REST.exec(text.slice(end)) ?? [];
   if (rest === undefined || !lead.includes('\n')) return splice(end, `,${lead}${write(lead)}`);
   const added = splice(end + rest.length, lead + write(lead) + (comma ?? ''));
   return comma ? added : splice(end, ',', added);

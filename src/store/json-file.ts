@@ -3,12 +3,15 @@ import {
   getNodeValue,
   parseTree,
   printParseErrorCode,
+  visit,
   type Node,
   type ParseError,
 } from 'jsonc-parser';
 import type * as z from 'zod';
 import { Refusal, type Fault, type Problem } from '../sprint/problem';
 import { toFault } from './schema-faults';
+
+const MAX_DEPTH = 100;
 
 const SYNTAX: Record<ReturnType<typeof printParseErrorCode>, string> = {
   InvalidSymbol: 'This is not JSON: names and text go in straight double quotes',
@@ -40,7 +43,9 @@ export class JsonFile {
   ) {
     const errors: ParseError[] = [];
     // A space in place of the byte-order mark keeps every offset true.
-    const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
+    const source = text.replace(/^\uFEFF/, ' ');
+    this.refuseDeepNesting(source);
+    const root = parseTree(source, errors, { allowTrailingComma: true });
     const [error] = errors;
     if (text.trim() === '') throw this.refusalAt(0, 'The file is empty.', 'Restore it, or delete it and run Set Up.');
     if (error || !root) {
@@ -85,6 +90,17 @@ export class JsonFile {
       .replace(/^\uFEFF/, '')
       .split(/\r\n?|\n/);
     return { file: this.file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  }
+
+  /** The parser recurses, and would overflow the stack. */
+  private refuseDeepNesting(source: string): void {
+    let depth = 0;
+    const enter = (offset: number) => {
+      if (++depth <= MAX_DEPTH) return;
+      throw this.refusalAt(offset, `This is nested more than ${MAX_DEPTH} levels deep.`, 'Flatten it.');
+    };
+    const leave = () => depth--;
+    visit(source, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
   }
 
   /** Readers disagree on which of two values wins, and an edit would change only one of them. */

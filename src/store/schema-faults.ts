@@ -1,4 +1,4 @@
-import { closest, distance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import type { Fault } from '../sprint/problem';
 import { shorten } from '../sprint/text';
@@ -23,14 +23,10 @@ export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
 
   if (issue.code === 'unrecognized_keys') {
     const key = issue.keys[0] ?? '';
-    const meant = closest(
-      key,
-      knownKeys(schema).filter((known) => known !== key),
-    );
     return {
       path: [...path, key],
       cause: `${nameOf([...path, key])} is not a known key.`,
-      remedy: distance(key, meant) <= Math.max(2, key.length / 3) ? `Did you mean "${meant}"?` : 'Remove it.',
+      remedy: remedyForKey(key, path, schema),
     };
   }
   if (issue.code === 'too_big' && issue.origin === 'array') {
@@ -42,7 +38,7 @@ export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
   }
   return {
     path,
-    cause: `${nameOf(path)} cannot be ${shorten(JSON.stringify(given), 40)}.`,
+    cause: `${nameOf(path)} cannot be ${shorten(typeof given === 'number' ? String(given) : JSON.stringify(given), 40)}.`,
     remedy: `Make it ${wanted(issue)}.`,
   };
 }
@@ -86,11 +82,27 @@ function nameOf(path: Fault['path']): string {
   return path.length === 0 ? 'The file' : `"${z.core.toDotPath(path)}"`;
 }
 
-function knownKeys(schema: z.ZodType): string[] {
-  const keys: string[] = [];
-  z.toJSONSchema(schema, {
-    io: 'input',
-    override: ({ jsonSchema }) => keys.push(...Object.keys(jsonSchema.properties ?? {})),
-  });
-  return keys;
+function remedyForKey(key: string, parent: Fault['path'], schema: z.ZodType): string {
+  const here = z.core.toDotPath(parent);
+  const known = knownKeys(schema);
+  const siblings = known.filter(({ owner, name }) => owner === here && name !== key).map(({ name }) => name);
+  const home = known.find(({ owner, name }) => owner !== here && name === key)?.owner;
+  if (home !== undefined) return home === '' ? 'Move it to the top level.' : `Move it into "${home}".`;
+  const spelling = (name: string) => name.toLowerCase().replace(/[-_ ]/g, '');
+  const gap = (name: string) => distance(spelling(key), spelling(name));
+  const [meant] = siblings.sort((a, b) => gap(a) - gap(b));
+  return meant !== undefined && gap(meant) <= Math.max(2, key.length / 3) ? `Did you mean "${meant}"?` : 'Remove it.';
+}
+
+/** Each key, with the dotted path of the object that it belongs in. */
+function knownKeys(schema: z.ZodType): { owner: string; name: string }[] {
+  const walk = (node: z.core.JSONSchema._JSONSchema, path: string[]): { owner: string; name: string }[] => {
+    if (typeof node === 'boolean') return [];
+    const own = Object.entries(node.properties ?? {}).flatMap(([name, value]) => [
+      { owner: path.join('.'), name },
+      ...walk(value, [...path, name]),
+    ]);
+    return [...own, ...(node.anyOf ?? node.oneOf ?? []).flatMap((option) => walk(option, path))];
+  };
+  return walk(z.toJSONSchema(schema, { io: 'input' }), []);
 }

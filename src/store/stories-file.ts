@@ -28,12 +28,16 @@ function open(workspace: string): Opened {
       remedy: 'Run "Ralph: Set Up" in the editor, or "ralph-sprint init".',
     });
   }
-  if (lastOpened?.json.text === text) return lastOpened;
+  return lastOpened?.json.text === text ? lastOpened : (lastOpened = parse(text));
+}
+
+function parse(text: string): Opened {
   const json = new JsonFile(STORIES_FILE, text);
   const sprint = toSprint(json.parse(storiesSchema));
   const fault = findGraphFault(sprint.stories);
-  if (fault) throw json.refusal(fault);
-  return (lastOpened = { json, sprint });
+  if (!fault) return { json, sprint };
+  const written = json.nodeAt(fault.path) ? fault.path : [...fault.path.slice(0, -1), 'depends_on'];
+  throw json.refusal({ ...fault, path: written });
 }
 
 export function readSprint(workspace: string): Sprint {
@@ -75,10 +79,18 @@ export function setStoryFlag(workspace: string, id: string, flag: 'passes' | 'sk
   write(workspace, setProperty(json.text, nodeAt(json, ['stories', index]), flag, value));
 }
 
+/** Refuses a story that would leave the file unreadable, as one with a taken id would. */
 export function addStory(workspace: string, story: StoryEntry, where: 'first' | 'last' = 'last'): void {
   const { json, sprint } = open(workspace);
   const index = where === 'first' ? 0 : sprint.stories.length;
-  write(workspace, insertItem(json.text, nodeAt(json, ['stories']), index, story));
+  const text = insertItem(json.text, nodeAt(json, ['stories']), index, story);
+  try {
+    parse(text);
+  } catch (error) {
+    // The place is in a text that is never written.
+    throw error instanceof Refusal ? new Refusal({ ...error.problem, place: undefined }) : error;
+  }
+  write(workspace, text);
 }
 
 function indexOf({ stories }: Sprint, id: string): number {

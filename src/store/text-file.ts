@@ -10,17 +10,23 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 /** The text of a file of the user's, or undefined when there is no such file. */
 export function readTextFile(workspace: string, file: string): string | undefined {
   const absolute = path.resolve(workspace, file);
-  const stats = statSync(absolute, { throwIfNoEntry: false });
-  if (!stats) return undefined;
   const refusal = (cause: string, remedy: string) => new Refusal({ cause, remedy, place: { file } });
-  if (!stats.isFile()) throw refusal('This is not a file.', 'Move it out of the way.');
-  if (stats.size > MAX_FILE_MEGABYTES * 1024 * 1024) {
-    throw refusal(`The file is over the limit of ${MAX_FILE_MEGABYTES} MB.`, 'Move some of it elsewhere.');
-  }
-  const bytes = readFileSync(absolute);
   try {
-    return utf8.decode(bytes);
-  } catch {
-    throw refusal('The file is not UTF-8 text.', 'Save it with the encoding UTF-8.');
+    const stats = statSync(absolute);
+    if (!stats.isFile()) throw refusal('This is not a file.', 'Move it out of the way.');
+    if (stats.size > MAX_FILE_MEGABYTES * 1024 * 1024) {
+      throw refusal(`The file is over the limit of ${MAX_FILE_MEGABYTES} MB.`, 'Move some of it elsewhere.');
+    }
+    return utf8.decode(readFileSync(absolute));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    if (code === 'ENOENT') return undefined;
+    throw code === 'ERR_ENCODING_INVALID_ENCODED_DATA'
+      ? refusal('The file is not UTF-8 text.', 'Save it with the encoding UTF-8.')
+      : refusal(
+          `The file cannot be read (${code}).`,
+          'Check its permissions, and the folders and links that lead to it.',
+        );
   }
 }

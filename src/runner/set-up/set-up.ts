@@ -5,8 +5,8 @@ import { Repository } from '../../git/repository';
 import { childEnvironment } from '../../process/environment';
 import type { Failure } from '../../sprint/events';
 import { defaultBranch } from '../../sprint/stories';
-import { listed, oneLine, plural, shorten } from '../../sprint/text';
-import { logDiagnostic, PHASE_NAMES } from '../../sprint/wording';
+import { listed, oneLine, plural } from '../../sprint/text';
+import { describeFailure, PHASE_NAMES } from '../../sprint/wording';
 import { readConfig, saveConfig } from '../../store/config-file';
 import { CONFIG_FILE, ensureRunFolder, STORIES_FILE } from '../../store/paths';
 import { createSprint } from '../../store/stories-file';
@@ -111,11 +111,7 @@ async function tryOut(workspace: string, ask: Interviewer, scripts: Scripts): Pr
   );
   if (!failure) return { trial: 'passed' };
 
-  const [first] = failure.diagnostics;
-  const hint = first
-    ? `${failure.headline} ${first.file}:${first.line} ${shorten(oneLine(first.message), 200)}`
-    : logDiagnostic(failure, '').message;
-  const next = await ask.choose({ title: 'The trial failed', hint }, [
+  const next = await ask.choose({ title: 'The trial failed', hint: describeFailure(failure) }, [
     { value: 'story', label: 'Add a first story that makes it pass', detail: 'Every other story waits for that one.' },
     { value: 'edit', label: 'Change the commands, and try again' },
     { value: 'leave', label: 'Show the output', detail: 'The loop will not start while this fails.' },

@@ -49,28 +49,39 @@ function readManifest(files: ProjectFiles, name: string): z.infer<typeof manifes
   }
 }
 
+/** What the manifest declares outranks a lock file, which may be left over, and a lock file here outranks one above. */
+function nodeManager(files: ProjectFiles, declaration: string): typeof UNLOCKED_NPM {
+  const declared = NODE_MANAGERS.find(({ name }) => declaration.startsWith(`${name}@`));
+  if (declared && declared.name !== 'npm') return declared;
+  const candidates = declared ? [declared] : NODE_MANAGERS;
+  return (
+    candidates.find(({ locks }) => locks.some((lock) => files.names.includes(lock))) ??
+    candidates.find(({ locks }) => locks.some((lock) => files.hasHereOrAbove(lock))) ??
+    UNLOCKED_NPM
+  );
+}
+
 function node(files: ProjectFiles): Commands {
   const { scripts, devDependencies, packageManager } = readManifest(files, 'package.json');
-  const { name, setup, add, exec } =
-    NODE_MANAGERS.find(({ locks }) => locks.some((lock) => files.hasHereOrAbove(lock))) ??
-    NODE_MANAGERS.find((manager) => manager.name !== 'npm' && packageManager.startsWith(`${manager.name}@`)) ??
-    UNLOCKED_NPM;
+  const { name, setup, add, exec } = nodeManager(files, packageManager);
   const works = (script: string) =>
     typeof scripts[script] === 'string' && !scripts[script].includes('no test specified');
   const checks = ['typecheck', 'type-check', 'check-types', 'lint', 'test'].filter(works);
   const chosen = checks.length > 0 ? checks : ['check', 'build'].filter(works).slice(0, 1);
   const runners = ['vitest', 'jest', 'mocha', 'ava'].filter((runner) => runner in devDependencies);
+  const ownRunner = name === 'bun' ? 'bun test' : 'node --test';
   return {
     setup: [setup],
     // `bun test` is Bun's own test runner, and not the script.
     check: chosen.map((script) => (script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`)),
-    allow: [`${name} ${add}`, ...(runners.length > 0 ? runners.map((runner) => `${exec} ${runner}`) : ['node --test'])],
+    allow: [`${name} ${add}`, ...(runners.length > 0 ? runners.map((runner) => `${exec} ${runner}`) : [ownRunner])],
   };
 }
 
 function python(files: ProjectFiles): Commands {
   const project = files.read('pyproject.toml');
-  const tool = files.hasHereOrAbove('poetry.lock') || project.includes('[tool.poetry') ? 'poetry' : 'uv';
+  const isPoetry = files.hasHereOrAbove('poetry.lock') || /\[tool\.poetry|poetry\.core/.test(project);
+  const tool = isPoetry && !files.names.includes('uv.lock') ? 'poetry' : 'uv';
   const linters = [project.includes('[tool.ruff') && 'ruff check', project.includes('[tool.mypy') && 'mypy .'];
   return {
     setup: [tool === 'uv' ? 'uv sync' : 'poetry install'],
@@ -89,6 +100,16 @@ function composer(files: ProjectFiles): Commands {
   return { setup: ['composer install'], check: [check], allow: ['composer require', 'vendor/bin/phpunit'] };
 }
 
+const DOTNET_FILE = /^[^/]+\.(slnx?|(cs|fs|vb)proj)$/;
+
+/** Among several solutions and projects, dotnet will not choose. */
+function dotnet({ names }: ProjectFiles): Commands {
+  const all = names.filter((name) => DOTNET_FILE.test(name));
+  const chosen = all.find((name) => /\.slnx?$/.test(name)) ?? all[0] ?? '';
+  const target = all.length > 1 && /^[\p{L}\p{N} ._-]+$/u.test(chosen) ? ` "${chosen}"` : '';
+  return { setup: [`dotnet restore${target}`], check: [`dotnet test${target}`], allow: ['dotnet add', 'dotnet build'] };
+}
+
 const TOOLCHAINS: [marker: RegExp, commands: (files: ProjectFiles) => Commands][] = [
   [/^package\.json$/, node],
   [/^pyproject\.toml$/, python],
@@ -104,10 +125,7 @@ const TOOLCHAINS: [marker: RegExp, commands: (files: ProjectFiles) => Commands][
   [/^pom\.xml$/, (files) => java(files, 'mvnw', 'mvn', '-B verify')],
   [/^(build|settings)\.gradle(\.kts)?$/, (files) => java(files, 'gradlew', 'gradle', 'check')],
   [/^composer\.json$/, composer],
-  [
-    /^[^/]+\.(slnx?|[cf]sproj)$/,
-    () => ({ setup: ['dotnet restore'], check: ['dotnet test'], allow: ['dotnet add', 'dotnet build'] }),
-  ],
+  [DOTNET_FILE, dotnet],
 ];
 
 /** The commands of every toolchain that the project uses. A Makefile's own `check` or `test` says it best. */
@@ -117,7 +135,9 @@ export function suggestCommands(files: ProjectFiles): Commands {
   );
   const makefile = files.names.find((name) => /^(GNUm|[Mm])akefile$/.test(name));
   const rules = makefile === undefined ? '' : files.read(makefile);
-  const targets = ['check', 'test'].filter((target) => new RegExp(`^${target}\\s*:(?!=)`, 'm').test(rules));
+  // A rule may name several targets, and `test := …` sets a variable.
+  const named = (rules.match(/^\w[^\n:=#]*(?=:(?!:*=))/gm) ?? []).flatMap((rule) => rule.split(/\s+/));
+  const targets = ['check', 'test'].filter((target) => named.includes(target));
   const checks = targets.length > 0 ? [`make ${targets.join(' ')}`] : found.flatMap(({ check }) => check);
   return {
     setup: found.flatMap(({ setup }) => setup),

@@ -1,0 +1,39 @@
+import * as vscode from 'vscode';
+import { COMMAND_NAMES, type CommandName, type Target } from '../protocol/commands';
+import { Cancelled } from '../runner/set-up/interviewer';
+import { Refusal, toProblem } from '../sprint/problem';
+import { commandId } from './command-ids';
+import type { Folders } from './folders';
+import { showProblem } from './messages';
+import type { SprintFolder } from './sprint-folder';
+import { requireTrust } from './trust';
+
+/** A command throws a `Refusal` to tell the user of a problem, and `Cancelled` when they back out. */
+export type Command = (folder: SprintFolder, story?: string) => Promise<void> | void;
+export type Commands<Name extends CommandName> = Record<Name, Command>;
+
+/** These only show things. Any other command is refused in Restricted Mode, where a key binding can still call it. */
+const HARMLESS: readonly CommandName[] = [
+  'editStory',
+  'showLog',
+  'chooseFolder',
+  'openConfig',
+  'openProblem',
+  'manageTrust',
+];
+
+export function registerCommands(folders: Folders, commands: Commands<CommandName>): vscode.Disposable {
+  const register = (name: CommandName) =>
+    vscode.commands.registerCommand(commandId(name), async (target?: Target) => {
+      const folder = target?.folder === undefined ? folders.current : folders.find(target.folder);
+      try {
+        if (!folder) throw new Refusal({ cause: 'No folder is open.', remedy: "Open your project's folder." });
+        if (!HARMLESS.includes(name)) requireTrust();
+        await commands[name](folder, target?.story);
+      } catch (error) {
+        if (!(error instanceof Cancelled)) showProblem(toProblem(error), folder);
+      }
+      await folder?.refresh();
+    });
+  return vscode.Disposable.from(...COMMAND_NAMES.map(register));
+}

@@ -1,0 +1,19 @@
+import * as vscode from 'vscode';
+import type { Problem } from '../sprint/problem';
+import { CONFIG_FILE, STORIES_FILE } from '../store/paths';
+import type { SprintFolder } from './sprint-folder';
+
+export async function openPlace(folder: SprintFolder, place: NonNullable<Problem['place']>): Promise<void> {
+  const { file, line, column = 1 } = place;
+  const position = line === undefined ? undefined : new vscode.Position(line - 1, column - 1);
+  const options: vscode.TextDocumentShowOptions = { selection: position && new vscode.Range(position, position) };
+  // Unlike `showTextDocument`, this also opens a file that is not text, or is very large.
+  await vscode.commands.executeCommand('vscode.open', folder.uriOf(file), options);
+}
+
+/** What the user has typed into the two files must count, and must not be overwritten by an edit of ours. */
+export async function saveSprintFiles(folder: SprintFolder): Promise<void> {
+  const ours = [CONFIG_FILE, STORIES_FILE].map((file) => folder.uriOf(file).toString());
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && ours.includes(uri.toString()));
+  for (const document of unsaved) await document.save();
+}

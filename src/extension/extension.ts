@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { branchCommands } from './branch-commands';
+import { CheckTasks } from './check-task';
+import { registerCommands } from './commands';
+import { publishContextKeys } from './context-keys';
+import { Folders } from './folders';
+import { logCommands } from './log-commands';
+import { loopCommands } from './loop-commands';
+import { notifyOfRuns } from './notifications';
+import { showFailures } from './problems';
+import { serveRevisions } from './revisions';
+import { RunTasks } from './run-task';
+import { setUpCommands } from './set-up';
+import { showSidebar } from './sidebar';
+import { showStatusBar } from './status-bar';
+import { storyCommands } from './story-commands';
+import { storyDecisions } from './story-decisions';
+import { provideTasks } from './tasks';
+import { workspaceCommands } from './workspace-commands';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const folders = new Folders(context.workspaceState);
+  const runs = new RunTasks(folders, context.asAbsolutePath('dist/cli.js'));
+  const checks = new CheckTasks();
+  context.subscriptions.push(
+    folders,
+    runs,
+    checks,
+    provideTasks(folders, runs, checks),
+    serveRevisions(),
+    showSidebar(folders, context.extensionUri),
+    showStatusBar(folders),
+    showFailures(folders),
+    notifyOfRuns(folders),
+    publishContextKeys(folders),
+    registerCommands(folders, {
+      ...loopCommands(runs, checks),
+      ...storyCommands,
+      ...storyDecisions(runs),
+      ...logCommands(runs),
+      ...branchCommands,
+      ...setUpCommands(folders),
+      ...workspaceCommands(folders),
+    }),
+  );
+}

@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { Branch } from '../git/branch';
+import { requireCheck } from '../runner/checkout-check';
+import { requireRepository } from '../runner/preflight';
+import { preview } from '../runner/preview';
+import { Refusal } from '../sprint/problem';
+import { readSprint, setBranchName } from '../store/stories-file';
+import type { CheckTasks } from './check-task';
+import type { Commands } from './commands';
+import { saveSprintFiles } from './documents';
+import { askText, whichStory } from './questions';
+import type { RunTasks } from './run-task';
+import type { SprintFolder } from './sprint-folder';
+
+type Names = 'startLoop' | 'runStory' | 'pauseLoop' | 'stopLoop' | 'runCheck';
+
+export function loopCommands(runs: RunTasks, checks: CheckTasks): Commands<Names> {
+  return {
+    startLoop: (folder) => start(runs, folder),
+
+    async runStory(folder, id) {
+      await saveSprintFiles(folder);
+      const story = await whichStory(folder, id, {
+        title: 'Run Story',
+        among: ({ state }) => state === 'ready',
+        none: 'No story is ready.',
+      });
+      if (folder.isRunning) throw new Refusal({ cause: 'The loop is running.', remedy: 'Pause or stop it first.' });
+      await start(runs, folder, story.id);
+    },
+
+    pauseLoop: async (folder) => folder.runner?.ask('pause'),
+
+    async stopLoop({ runner }) {
+      await runner?.ask('stop');
+      await runner?.closed;
+    },
+
+    async runCheck(folder) {
+      await saveSprintFiles(folder);
+      requireCheck(folder.path);
+      await vscode.tasks.executeTask(checks.task(folder));
+    },
+  };
+}
+
+async function start(runs: RunTasks, folder: SprintFolder, story?: string): Promise<void> {
+  await saveSprintFiles(folder);
+  await folder.refresh();
+  if (!folder.isRunning) {
+    // What the runner would refuse at once is said here, with no terminal that opens only to close.
+    await preview(folder.path, story);
+    await nameBranch(folder);
+  }
+  if (folder.runner) runs.reveal(folder);
+  else if (!folder.isRunning) await runs.start(folder, { story });
+}
+
+async function nameBranch(folder: SprintFolder): Promise<void> {
+  const { branch, branchIsNamed } = readSprint(folder.path);
+  if (branchIsNamed) return;
+  const repository = await requireRepository(folder.path);
+  const name = await askText({
+    title: 'Sprint Branch',
+    prompt: 'Stories land on this branch. If it is new, it is made from your last commit.',
+    value: branch,
+    validateInput: async (text) =>
+      (await new Branch(repository, text.trim()).hasValidName())
+        ? undefined
+        : 'Use letters, digits, dashes and slashes, as in "ralph/my-sprint".',
+  });
+  setBranchName(folder.path, name.trim());
+}

@@ -1,0 +1,36 @@
+import * as vscode from 'vscode';
+import { problemActions, type Action } from '../protocol/actions';
+import { describeProblem, type Problem } from '../sprint/problem';
+import { oneLine, shorten } from '../sprint/text';
+import { execute, OPEN_VIEW } from './command-ids';
+import { openPlace } from './documents';
+import { withoutLinks } from './inert-text';
+import type { SprintFolder } from './sprint-folder';
+
+export interface Button {
+  title: string;
+  press: () => PromiseLike<unknown>;
+}
+
+export const SHOW_SPRINT: Button = { title: 'Show Sprint', press: () => vscode.commands.executeCommand(OPEN_VIEW) };
+
+export function buttonFor({ title, command, story }: Action, folder?: SprintFolder): Button {
+  return { title, press: () => execute(command, { folder: folder?.id, story }) };
+}
+
+/** Returns at once: a notification may stay unanswered for hours. */
+export function tell(level: 'Information' | 'Warning' | 'Error', text: string, ...buttons: Button[]): void {
+  void vscode.window[`show${level}Message`](withoutLinks(text), ...buttons).then((button) => button?.press());
+}
+
+export function showProblem(problem: Problem, folder?: SprintFolder): void {
+  const { place, output, kind } = problem;
+  // A failed check's output is in its log, and its findings are in Problems.
+  const said = output === undefined || kind === 'red-check' ? '' : ` It said: ${shorten(oneLine(output), 500)}`;
+  const buttons = problemActions(problem).map((action) =>
+    action.command === 'openProblem' && place && folder
+      ? { title: action.title, press: () => openPlace(folder, place) }
+      : buttonFor(action, folder),
+  );
+  tell('Error', describeProblem(problem) + said, ...buttons);
+}

@@ -1,0 +1,52 @@
+import type * as vscode from 'vscode';
+import { mendingAction, type Action } from '../protocol/actions';
+import { countOf, isFinished, type Board } from '../sprint/board';
+import { oneLine, shorten } from '../sprint/text';
+import { describeEnding, describeNeed } from '../sprint/wording';
+import type { Folders } from './folders';
+import { buttonFor, SHOW_SPRINT, showProblem, tell, type Button } from './messages';
+import type { SprintFolder } from './sprint-folder';
+
+/** Interrupts the user for two things only: a story that needs them, and the end of a run. */
+export function notifyOfRuns(folders: Folders): vscode.Disposable {
+  return folders.onDidChangeFolder(({ folder, before: { board: before } }) => {
+    const { board } = folder.state;
+    if (!board || !before?.running) return;
+    const where = folders.all.length > 1 ? `${folder.workspaceFolder.name}: ` : '';
+    const show: Button = { ...SHOW_SPRINT, press: () => folders.choose(folder).then(SHOW_SPRINT.press) };
+    const notice = { folder, board, where, show };
+    if (!board.running) tellEnding(notice);
+    // When nothing else can run, the ending is about to say it.
+    else if (countOf(board, 'ready') + countOf(board, 'running') > 0) tellNeeds(notice, before);
+  });
+}
+
+interface Notice {
+  folder: SprintFolder;
+  board: Board;
+  where: string;
+  show: Button;
+}
+
+function tellNeeds({ folder, board, where, show }: Notice, before: Board): void {
+  const known = new Set(before.cards.filter(({ need }) => need).map(({ id }) => id));
+  for (const card of board.cards) {
+    const { id, need } = card;
+    if (!need || known.has(id)) continue;
+    const why = need.reason === 'question' ? shorten(oneLine(need.detail), 300) : `${describeNeed(need, card)}.`;
+    tell('Warning', `${where}${id} needs you. ${why}`, buttonFor(mendingAction(card, need), folder), show);
+  }
+}
+
+function tellEnding({ folder, board, where, show }: Notice): void {
+  const { ending } = board;
+  if (!ending || ending.kind === 'stopped') return;
+  if (ending.kind === 'refused') {
+    showProblem(ending.problem, folder);
+    return;
+  }
+  const review: Action = { title: 'Open Changes', command: 'openChanges' };
+  const buttons = isFinished(board) ? [buttonFor(review, folder), show] : [show];
+  const isWell = ending.kind === 'finished' || ending.kind === 'paused';
+  tell(isWell ? 'Information' : 'Warning', where + (describeEnding(board) ?? ''), ...buttons);
+}

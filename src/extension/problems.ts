@@ -1,0 +1,47 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { Failure } from '../sprint/events';
+import { shortCommit } from '../sprint/text';
+import { logDiagnostic } from '../sprint/wording';
+import { toEntries, type Entry } from './diagnostics';
+import type { Folders } from './folders';
+import { revisionUri } from './revisions';
+import type { SprintFolder } from './sprint-folder';
+
+interface Verdict {
+  folder: SprintFolder;
+  /** The story's id, or else the commit of the branch that failed. */
+  name: string;
+  failure: Failure;
+}
+
+/** Keeps each open story's latest failure in Problems, pointing into the code that was checked. */
+export function showFailures(folders: Folders): vscode.Disposable {
+  const collection = vscode.languages.createDiagnosticCollection('ralph-sprint');
+  let shown: Verdict[] = [];
+  const update = () => {
+    const verdicts = folders.all.flatMap(verdictsOf);
+    // Setting them again would lose the user's place in the panel.
+    if (isDeepStrictEqual(verdicts, shown)) return;
+    shown = verdicts;
+    collection.clear();
+    collection.set(verdicts.flatMap(entriesOf));
+  };
+  return vscode.Disposable.from(collection, folders.onDidChange(update));
+}
+
+function verdictsOf(folder: SprintFolder): Verdict[] {
+  const { cards = [], ending } = folder.state.board ?? {};
+  const ofStories = cards.flatMap(({ id, failure }) => (failure ? { folder, name: id, failure } : []));
+  if (ending?.kind !== 'refused' || !ending.failure) return ofStories;
+  return [...ofStories, { folder, name: shortCommit(ending.failure.commit ?? 'branch'), failure: ending.failure }];
+}
+
+function entriesOf({ folder, name, failure }: Verdict): Entry[] {
+  const { diagnostics, commit, log } = failure;
+  const source = `Ralph ${name}`;
+  if (commit !== undefined && diagnostics.length > 0) {
+    return toEntries(diagnostics, source, (file) => revisionUri(folder, file, commit, name));
+  }
+  return log === undefined ? [] : toEntries([logDiagnostic(failure, log)], source, (file) => folder.uriOf(file));
+}

@@ -1,0 +1,116 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { EXIT, EXIT_BY_ENDING } from '../runner/exit-codes';
+import { toProblem } from '../sprint/problem';
+import { describeEnding } from '../sprint/wording';
+import { TRANSCRIPT_FILE } from '../store/paths';
+import { Tail } from '../store/tail';
+import type { Folders } from './folders';
+import { buttonFor, showProblem, tell } from './messages';
+import { startRunner, type RunScope } from './runner-process';
+import type { SprintFolder } from './sprint-folder';
+import { createTask, TASK_TYPE } from './task-definition';
+import { taskTerminal, type Screen } from './task-terminal';
+
+const NAME = 'Sprint';
+
+/** Shows each run as a background task. The task only follows the runner, so closing it, or the window, ends nothing. */
+export class RunTasks implements vscode.Disposable {
+  /** The folders whose run has a terminal, or is about to. */
+  private readonly followed = new Set<SprintFolder>();
+  private readonly subscription: vscode.Disposable;
+
+  constructor(
+    folders: Folders,
+    private readonly cli: string,
+  ) {
+    this.subscription = folders.onDidChangeFolder(({ folder, before }) => {
+      if (folder.runner && !before.board?.running && !this.followed.has(folder)) this.follow(folder, false);
+    });
+  }
+
+  /** For Tasks: Run Task and `tasks.json`. It exits as the command does, so that other tasks can depend on it. */
+  task(folder: SprintFolder, { story, iterations }: RunScope = {}): vscode.Task {
+    const definition = { type: TASK_TYPE, command: 'run', story, iterations };
+    const work = (screen: Screen) => this.show(folder, screen, { story, iterations });
+    return createTask(folder, definition, NAME, () => taskTerminal(work));
+  }
+
+  async start(folder: SprintFolder, scope: RunScope): Promise<void> {
+    this.followed.add(folder);
+    try {
+      await startRunner(folder, this.cli, scope);
+    } finally {
+      this.followed.delete(folder);
+    }
+    if (folder.runner) this.follow(folder, true);
+  }
+
+  /** Brings up the terminal of a live run, and makes one if the user has closed it. */
+  reveal(folder: SprintFolder): void {
+    const terminal = vscode.window.terminals.findLast(({ name }) => name.includes(NAME));
+    if (this.followed.has(folder) && terminal) terminal.show(true);
+    else this.follow(folder, true);
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+
+  private follow(folder: SprintFolder, isAskedFor: boolean): void {
+    this.followed.add(folder);
+    // The last line says how the run ended. With any other code, VS Code would add that the terminal failed.
+    const terminal = () => taskTerminal((screen) => this.show(folder, screen).then(() => EXIT.ok));
+    // VS Code saves every editor before it runs a task, which a run that was begun elsewhere is no reason for.
+    if (!isAskedFor && vscode.workspace.textDocuments.some(({ isDirty }) => isDirty)) {
+      vscode.window.createTerminal({ name: NAME, pty: terminal() });
+      return;
+    }
+    const task = createTask(folder, { type: TASK_TYPE, command: 'follow' }, NAME, terminal);
+    task.isBackground = true;
+    task.presentationOptions.reveal = isAskedFor ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
+    vscode.tasks.executeTask(task).then(undefined, (error: unknown) => {
+      this.followed.delete(folder);
+      showProblem(toProblem(error), folder);
+    });
+  }
+
+  private async show(folder: SprintFolder, screen: Screen, scope?: RunScope): Promise<number> {
+    this.followed.add(folder);
+    try {
+      await folder.refresh();
+      if (scope && !folder.isRunning) await startRunner(folder, this.cli, scope);
+      await printTranscript(folder, screen);
+    } finally {
+      this.followed.delete(folder);
+    }
+
+    await folder.refresh();
+    if (screen.closed.aborted && folder.runner) {
+      const stop = buttonFor({ title: 'Stop Loop', command: 'stopLoop' }, folder);
+      tell('Information', 'The loop goes on without its terminal.', stop);
+    }
+    const { board } = folder.state;
+    if (!board?.ending) return EXIT.stopped;
+    screen.print(`\n${describeEnding(board) ?? ''}`);
+    return board.ending.kind === 'crashed' ? EXIT.refused : EXIT_BY_ENDING[board.ending.kind];
+  }
+}
+
+/** From the run's first line until it ends, or the terminal is closed. */
+async function printTranscript(folder: SprintFolder, screen: Screen): Promise<void> {
+  const tail = new Tail(path.join(folder.path, TRANSCRIPT_FILE));
+  const print = () => {
+    const lines = tail.read();
+    if (lines.length > 0) screen.print(lines.join('\n'));
+  };
+  const subscriptions = vscode.Disposable.from(
+    folder.onDidChangeLive(print),
+    screen.onInterrupt(() => folder.runner?.ask('stop')),
+  );
+  print();
+  const closed = new Promise((resolve) => screen.closed.addEventListener('abort', resolve));
+  if (!screen.closed.aborted) await Promise.race([folder.runner?.closed, closed]);
+  print();
+  subscriptions.dispose();
+}

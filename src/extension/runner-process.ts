@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../sprint/problem';
+import { ensureRunFolder, RUN_FOLDER } from '../store/paths';
+import { Journal } from '../store/journal';
+import type { SprintFolder } from './sprint-folder';
+
+/** The runner's standard error: all that there is to read if it dies before it can write the journal. */
+const ERROR_LOG = `${RUN_FOLDER}/runner.log`;
+const POLL_MS = 50;
+
+export interface RunScope {
+  story?: string;
+  iterations?: number;
+}
+
+/**
+ * Starts `ralph-sprint run`, and returns once the folder has joined it or it has ended. It is detached and shares no
+ * pipe with the editor, so it outlives a reload of the window.
+ */
+export async function startRunner(folder: SprintFolder, cli: string, { story, iterations }: RunScope): Promise<void> {
+  const journal = new Journal(folder.path, folder.readBoard().branch);
+  const lastRun = journal.read().run?.since;
+  const args = [
+    ...(iterations === undefined ? [] : [String(iterations)]),
+    ...(story === undefined ? [] : [`--story=${story}`]),
+  ];
+
+  await folder.whileStarting(async () => {
+    const child = spawnDetached(folder.path, [cli, 'run', ...args]);
+    while (!folder.runner && child.isAlive()) {
+      await sleep(POLL_MS);
+      await folder.refresh();
+    }
+    if (folder.runner || journal.read().run?.since !== lastRun) return;
+    throw new Refusal({ cause: 'The loop could not start.', remedy: 'This log says why.', place: { file: ERROR_LOG } });
+  });
+}
+
+function spawnDetached(cwd: string, args: string[]): { isAlive: () => boolean } {
+  ensureRunFolder(cwd);
+  const errors = openSync(path.join(cwd, ERROR_LOG), 'w');
+  try {
+    const child = spawn(process.execPath, args, {
+      cwd,
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      detached: true,
+      stdio: ['ignore', 'ignore', errors],
+      windowsHide: true,
+    });
+    let isAlive = true;
+    for (const event of ['exit', 'error']) child.once(event, () => (isAlive = false));
+    child.unref();
+    return { isAlive: () => isAlive };
+  } finally {
+    closeSync(errors);
+  }
+}

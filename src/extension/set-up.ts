@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import { addFoundationStory } from '../runner/set-up/foundation';
+import { Cancelled, type Interviewer } from '../runner/set-up/interviewer';
+import { describeSetUp, setUp, type SetUpResult } from '../runner/set-up/set-up';
+import { execute } from './command-ids';
+import type { Commands } from './commands';
+import { openPlace, saveSprintFiles } from './documents';
+import type { Folders } from './folders';
+import { withoutLinks } from './inert-text';
+import { buttonFor, tell } from './messages';
+import { askChoice, askText } from './questions';
+import type { SprintFolder } from './sprint-folder';
+import { askFolder } from './workspace-commands';
+
+export function setUpCommands(folders: Folders): Commands<'setUp' | 'addCheckStory'> {
+  return {
+    async setUp(shown) {
+      const folder = folders.all.length > 1 ? await askFolder('Set Up', folders.all) : shown;
+      await saveSprintFiles(folder);
+      const result = await setUp(folder.path, interviewer, { tries: true });
+      await folder.refresh();
+      await folders.choose(folder);
+      await conclude(folder, result);
+    },
+
+    async addCheckStory(folder) {
+      await saveSprintFiles(folder);
+      await execute('editStory', { folder: folder.id, story: addFoundationStory(folder.path) });
+    },
+  };
+}
+
+const interviewer: Interviewer = {
+  text: ({ title, hint, value }) => askText({ title: `Set Up: ${title}`, prompt: hint, value }),
+  choose: ({ title, hint }, choices) => askChoice({ title: `Set Up: ${title}`, placeHolder: hint }, choices),
+  warn: (message) => tell('Warning', message),
+  progress: async (title, work) =>
+    vscode.window.withProgress(
+      { title, location: vscode.ProgressLocation.Notification, cancellable: true },
+      (progress, token) => {
+        const aborter = new AbortController();
+        token.onCancellationRequested(() => aborter.abort(new Cancelled()));
+        return work((step) => progress.report({ message: withoutLinks(`${step}…`) }), aborter.signal);
+      },
+    ),
+};
+
+async function conclude(folder: SprintFolder, result: SetUpResult): Promise<void> {
+  const { trial, foundation, agent } = result;
+  if (typeof trial !== 'string' && foundation === undefined) {
+    tell('Warning', describeSetUp(result), buttonFor({ title: 'Open config.json', command: 'openConfig' }, folder));
+    if (trial.log !== undefined) await openPlace(folder, { file: trial.log });
+    return;
+  }
+  const hasStories = (folder.state.board?.cards.length ?? 0) > 0;
+  const next = buttonFor(
+    hasStories ? { title: 'Start Loop', command: 'startLoop' } : { title: 'Add Story', command: 'addStory' },
+    folder,
+  );
+  tell(agent === undefined ? 'Warning' : 'Information', describeSetUp(result), next);
+}

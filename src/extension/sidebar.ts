@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import type { FromSidebar, SidebarState, ToSidebar } from '../protocol/sidebar';
+import { countOf } from '../sprint/board';
+import { plural } from '../sprint/text';
+import { execute, VIEW_ID } from './command-ids';
+import type { Folders } from './folders';
+import { webviewPage } from './webview-page';
+
+export function showSidebar(folders: Folders, extensionUri: vscode.Uri): vscode.Disposable {
+  return vscode.window.registerWebviewViewProvider(VIEW_ID, {
+    resolveWebviewView: (view) => {
+      const subscriptions = connect(view, folders);
+      view.onDidDispose(() => void subscriptions.dispose());
+      webviewPage(view.webview, extensionUri, 'sidebar');
+    },
+  });
+}
+
+function connect(view: vscode.WebviewView, folders: Folders): vscode.Disposable {
+  const post = (message: ToSidebar) => {
+    // A hidden view has no page. Shown again, it starts afresh and says that it is ready.
+    if (view.visible) void view.webview.postMessage(message);
+  };
+  const postLive = () => post({ type: 'live', live: folders.current?.live ?? { activities: [] } });
+  const postAll = () => {
+    const state = stateOf(folders);
+    const stuck = state.board ? countOf(state.board, 'needs-you') : 0;
+    view.badge = { value: stuck, tooltip: stuck === 0 ? '' : `${plural(stuck, 'story needs', 'stories need')} you` };
+    post({ type: 'state', state });
+    postLive();
+  };
+
+  return vscode.Disposable.from(
+    folders.onDidChange(postAll),
+    folders.onDidChangeLive((folder) => folder === folders.current && postLive()),
+    view.webview.onDidReceiveMessage(async (message: FromSidebar) => {
+      if (message.type === 'command') return execute(message.name, { story: message.story });
+      await folders.current?.refresh();
+      postAll();
+    }),
+  );
+}
+
+function stateOf({ current, all }: Folders): SidebarState {
+  const isOneOfMany = all.filter((folder) => folder.hasSprint).length > 1;
+  const folder = current && { uri: current.id, name: current.workspaceFolder.name, isOneOfMany };
+  return { ...current?.state, folder, isTrusted: vscode.workspace.isTrusted };
+}

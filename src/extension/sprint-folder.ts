@@ -1,0 +1,167 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { FolderState } from '../protocol/sidebar';
+import type { Live } from '../protocol/socket';
+import { joinRunner, type RunnerLink } from '../runner/link';
+import type { Board } from '../sprint/board';
+import { toProblem } from '../sprint/problem';
+import { BoardReader } from '../store/board-reader';
+import { readConfig } from '../store/config-file';
+import { RALPH_FOLDER } from '../store/paths';
+import { HeadWatcher } from './head-watcher';
+
+/** A burst of changes is read once. */
+const SETTLE_MS = 50;
+const IDLE: Live = { activities: [] };
+
+/** One workspace folder's sprint, kept in step with its `.ralph/` and with its runner, whoever started that. */
+export class SprintFolder implements vscode.Disposable {
+  state: FolderState = {};
+  live = IDLE;
+  runner: RunnerLink | undefined;
+
+  private readonly stateChanged = new vscode.EventEmitter<FolderState>();
+  private readonly liveChanged = new vscode.EventEmitter<void>();
+  /** Gives the state as it was before. */
+  readonly onDidChange = this.stateChanged.event;
+  /** Also fires when the run's transcript has grown. */
+  readonly onDidChangeLive = this.liveChanged.event;
+
+  private readonly reader: BoardReader;
+  private readonly head: HeadWatcher;
+  private readonly subscriptions: vscode.Disposable;
+  private joining: Promise<void> | undefined;
+  private settling: NodeJS.Timeout | undefined;
+  private isStarting = false;
+  private isDisposed = false;
+
+  constructor(readonly workspaceFolder: vscode.WorkspaceFolder) {
+    this.reader = new BoardReader(this.path);
+    this.head = new HeadWatcher(this.path, () => this.refreshSoon());
+    const pattern = new vscode.RelativePattern(workspaceFolder, `{${RALPH_FOLDER},${RALPH_FOLDER}/**}`);
+    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+    const onFile = ({ path }: vscode.Uri) => {
+      if (!path.endsWith('.log')) this.refreshSoon();
+    };
+    this.subscriptions = vscode.Disposable.from(
+      watcher,
+      watcher.onDidCreate(onFile),
+      watcher.onDidChange(onFile),
+      watcher.onDidDelete(onFile),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.refreshSoon()),
+      // The watcher is blind to a folder in `files.watcherExclude`, and on some network drives.
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => onFile(uri)),
+      vscode.window.onDidChangeWindowState(() => this.refreshSoon()),
+      this.head,
+      this.stateChanged,
+      this.liveChanged,
+    );
+    void this.refresh();
+  }
+
+  get path(): string {
+    return this.workspaceFolder.uri.fsPath;
+  }
+
+  get id(): string {
+    return this.workspaceFolder.uri.toString();
+  }
+
+  get hasSprint(): boolean {
+    const { board, problem } = this.state;
+    return board !== undefined || (problem !== undefined && problem.kind !== 'not-set-up');
+  }
+
+  get isRunning(): boolean {
+    return this.runner !== undefined || this.isStarting;
+  }
+
+  /** Takes a path relative to the folder. */
+  uriOf(file: string): vscode.Uri {
+    return vscode.Uri.joinPath(this.workspaceFolder.uri, file);
+  }
+
+  /** The board as the files are now. Unlike `state`, it refuses files that cannot be read. */
+  readBoard(): Board {
+    const board = this.reader.read(this.isRunning);
+    // In Restricted Mode no runner is asked, so a run with no ending may well be going on.
+    return !vscode.workspace.isTrusted && board.ending?.kind === 'crashed' ? { ...board, ending: undefined } : board;
+  }
+
+  async refresh(): Promise<void> {
+    await (this.joining ??= this.join().finally(() => (this.joining = undefined)));
+    this.publish();
+  }
+
+  /** Shows the loop as running from the moment that it is asked for. */
+  async whileStarting(start: () => Promise<void>): Promise<void> {
+    this.isStarting = true;
+    this.publish();
+    try {
+      await start();
+    } finally {
+      this.isStarting = false;
+      await this.refresh();
+    }
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    clearTimeout(this.settling);
+    this.subscriptions.dispose();
+    this.runner?.close();
+  }
+
+  private refreshSoon(): void {
+    if (this.isDisposed) return;
+    this.settling ??= setTimeout(() => {
+      this.settling = undefined;
+      void this.refresh();
+    }, SETTLE_MS);
+  }
+
+  private async join(): Promise<void> {
+    if (this.runner || !vscode.workspace.isTrusted) return;
+    const runner = await joinRunner(this.path);
+    const live = await runner?.ask('live');
+    if (!runner || !live || this.isDisposed) {
+      runner?.close();
+      return;
+    }
+    this.runner = runner;
+    this.hear(live);
+    runner.onChange((next) => this.hear(next));
+    void runner.closed.then(() => {
+      this.runner = undefined;
+      this.hear(IDLE);
+    });
+  }
+
+  private hear(live: Live): void {
+    this.live = live;
+    this.liveChanged.fire();
+    this.refreshSoon();
+  }
+
+  private publish(): void {
+    const before = this.state;
+    const { board, problem } = this.readFiles();
+    if (board) this.head.watch();
+    const isOnBranch = board && this.head.branch !== undefined ? this.head.branch === board.branch : undefined;
+    this.state = { board, problem, isOnBranch };
+    if (!isDeepStrictEqual(before, this.state)) this.stateChanged.fire(before);
+  }
+
+  private readFiles(): FolderState {
+    let board: Board | undefined;
+    try {
+      board = this.readBoard();
+      readConfig(this.path);
+      return { board };
+    } catch (error) {
+      const problem = toProblem(error);
+      const isGone = problem.kind === 'not-set-up' && !this.isRunning;
+      return { board: board ?? (isGone ? undefined : this.reader.lastGood(this.isRunning)), problem };
+    }
+  }
+}

@@ -1,0 +1,50 @@
+// What the editor offers the user in each situation: the same in the view and in a notification.
+import type { Card } from '../sprint/board';
+import type { Need } from '../sprint/events';
+import type { Problem } from '../sprint/problem';
+import type { CommandName } from './commands';
+
+export interface Action {
+  title: string;
+  command: CommandName;
+  story?: string;
+}
+
+export const MANAGE_TRUST: Action = { title: 'Manage Trust', command: 'manageTrust' };
+
+export function problemActions({ kind, place }: Problem): Action[] {
+  const name = place?.file.slice(place.file.lastIndexOf('/') + 1);
+  const goThere: Action[] = name === undefined ? [] : [{ title: `Open ${name}`, command: 'openProblem' }];
+  switch (kind) {
+    case undefined:
+      return goThere;
+    case 'untrusted':
+      return [MANAGE_TRUST];
+    case 'not-set-up':
+    case 'no-repository':
+    case 'no-commit':
+      return [{ title: 'Set Up', command: 'setUp' }];
+    case 'red-check':
+      return [
+        { title: 'Add a Story to Mend It', command: 'addCheckStory' },
+        { title: 'Show Log', command: 'showLog' },
+        ...goThere,
+      ];
+  }
+}
+
+const GUIDE: Action = { title: 'Retry with Guidance…', command: 'retryWithGuidance' };
+
+const MENDS: Record<Need['reason'], Action> = {
+  question: { title: 'Answer…', command: 'answer' },
+  'already-done': { title: 'Approve', command: 'approve' },
+  checkout: { title: 'Retry', command: 'retry' },
+  attempts: GUIDE,
+  'no-change': GUIDE,
+  conflict: GUIDE,
+};
+
+/** The one action that is likeliest to mend what a story is stuck on. */
+export function mendingAction({ id }: Card, { reason }: Need): Action {
+  return { ...MENDS[reason], story: id };
+}

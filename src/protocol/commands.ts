@@ -1,0 +1,33 @@
+/** The editor's commands, each registered as `ralphSprint.<name>`. Key bindings are written against these. */
+export const COMMAND_NAMES = [
+  'startLoop',
+  'pauseLoop',
+  'stopLoop',
+  'runStory',
+  'runCheck',
+  'addStory',
+  'editStory',
+  'answer',
+  'retry',
+  'retryWithGuidance',
+  'skip',
+  'approve',
+  'showLog',
+  'openChanges',
+  'switchToSprintBranch',
+  'setUp',
+  'addCheckStory',
+  'chooseFolder',
+  'openConfig',
+  'openProblem',
+  'manageTrust',
+] as const;
+
+export type CommandName = (typeof COMMAND_NAMES)[number];
+
+/** A command's argument. Without a folder it acts on the one in the view; without a story it asks, if it needs one. */
+export interface Target {
+  /** A workspace folder's URI. */
+  folder?: string;
+  story?: string;
+}

@@ -1,0 +1,25 @@
+import type { Board } from '../sprint/board';
+import type { Problem } from '../sprint/problem';
+import type { CommandName } from './commands';
+import type { Live } from './socket';
+
+/** What the editor knows of one workspace folder. */
+export interface FolderState {
+  /** The last one that could be read. */
+  board?: Board;
+  /** What is wrong with the files as they are now. */
+  problem?: Problem;
+  /** Whether the user has the sprint branch checked out. Undefined until git has been asked. */
+  isOnBranch?: boolean;
+}
+
+export interface SidebarState extends FolderState {
+  /** Undefined when no folder is open. */
+  folder?: { uri: string; name: string; isOneOfMany: boolean };
+  isTrusted: boolean;
+}
+
+/** Each message is whole, so one that is lost does no lasting harm. */
+export type ToSidebar = { type: 'state'; state: SidebarState } | { type: 'live'; live: Live };
+
+export type FromSidebar = { type: 'ready' } | { type: 'command'; name: CommandName; story?: string };

@@ -1,0 +1,18 @@
+// Apart from problem.ts, so that the webview can word a problem without loading zod.
+import * as z from 'zod';
+
+export const problemSchema = z.object({
+  /** What is wrong, as a sentence. */
+  cause: z.string(),
+  /** What the user can do about it, as a sentence. */
+  remedy: z.string(),
+  /** Where to mend it. The file is relative to the workspace, and positions start at 1. */
+  place: z.object({ file: z.string(), line: z.number().optional(), column: z.number().optional() }).optional(),
+  /** What a program printed. */
+  output: z.string().optional(),
+  /** Set where the editor can offer more than opening the place. */
+  kind: z.enum(['not-set-up', 'no-repository', 'no-commit', 'red-check', 'untrusted']).optional(),
+});
+
+/** Something that only the user can mend. */
+export type Problem = z.infer<typeof problemSchema>;

@@ -1,0 +1,52 @@
+import type { JSX } from 'preact';
+import type { Action } from '../src/protocol/actions';
+import { send } from './host';
+
+/** A codicon. It is never the only sign of something, so a screen reader passes it by. */
+export function Icon({ name, tone }: { name: string; tone?: string }): JSX.Element {
+  return <span class={`codicon codicon-${name}`} data-tone={tone} aria-hidden="true" />;
+}
+
+interface ButtonProps {
+  action: Action;
+  look: 'primary' | 'secondary' | 'link' | 'icon';
+  /** In place of the action's title, which is then the tooltip. */
+  label?: string;
+  icon?: string;
+  /** False takes it out of the tab order, as for a row that is not the focused one. */
+  isTabStop?: boolean;
+  isDisabled?: boolean;
+}
+
+export function Button({ action, look, label, icon, isTabStop = true, isDisabled }: ButtonProps): JSX.Element {
+  const onClick = (event: Event) => {
+    event.stopPropagation();
+    if (!isDisabled) send(action);
+  };
+  return (
+    <button
+      type="button"
+      class={`button ${look}`}
+      title={look === 'icon' || label !== undefined ? action.title : undefined}
+      aria-label={look === 'icon' ? action.title : undefined}
+      // Unlike `disabled`, this lets a button that has just been pressed keep the focus.
+      aria-disabled={isDisabled}
+      tabIndex={isTabStop ? 0 : -1}
+      onClick={onClick}
+    >
+      {icon !== undefined && <Icon name={icon} />}
+      {look !== 'icon' && <span>{label ?? action.title}</span>}
+    </button>
+  );
+}
+
+/** A row of buttons, of which the first is the one that we suggest. */
+export function Buttons({ actions, isTabStop }: { actions: readonly Action[]; isTabStop?: boolean }): JSX.Element {
+  return (
+    <div class="buttons">
+      {actions.map((action, index) => (
+        <Button key={action.command} action={action} look={index === 0 ? 'primary' : 'link'} isTabStop={isTabStop} />
+      ))}
+    </div>
+  );
+}

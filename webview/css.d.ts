@@ -1,0 +1,2 @@
+/** The build gathers imported style sheets into one beside the bundle. */
+declare module '*.css';

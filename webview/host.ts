@@ -1,0 +1,17 @@
+import type { CommandName } from '../src/protocol/commands';
+import type { FromSidebar } from '../src/protocol/sidebar';
+
+/** What VS Code gives a page. Its state outlives the page, which is thrown away whenever the view is hidden. */
+interface Host {
+  postMessage(message: FromSidebar): void;
+  getState(): Record<string, unknown> | undefined;
+  setState(state: Record<string, unknown>): void;
+}
+
+declare function acquireVsCodeApi(): Host;
+
+export const host: Host = acquireVsCodeApi();
+
+export function send({ command, story }: { command: CommandName; story?: string }): void {
+  host.postMessage({ type: 'command', name: command, story });
+}

@@ -1,0 +1,101 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { SidebarState } from '../../src/protocol/sidebar';
+import { countOf, progressOf, type Board } from '../../src/sprint/board';
+import { describeUsage } from '../../src/sprint/wording';
+import { Button, Icon } from '../controls';
+import { LiveContext } from './live';
+
+export function Header({ state }: { state: SidebarState }): JSX.Element {
+  const { folder, board, problem, isOnBranch, isTrusted } = state;
+  const name = [board?.project, folder?.name].find(Boolean);
+  return (
+    <header>
+      <div class="line heading">
+        <h1 class="clipped" title={[name, board?.description].filter(Boolean).join('\n\n')}>
+          {name}
+        </h1>
+        {board && isTrusted && <LoopButtons board={board} canStart={!problem} />}
+      </div>
+      {board && board.cards.length > 0 && <Progress board={board} />}
+      {folder?.isOneOfMany && (
+        <div class="line">
+          <Icon name="root-folder" tone="quiet" />
+          <Button look="link" label={folder.name} action={{ title: 'Choose Folder…', command: 'chooseFolder' }} />
+        </div>
+      )}
+      {board && <BranchLine board={board} isOnBranch={isOnBranch} canAct={isTrusted} />}
+    </header>
+  );
+}
+
+function LoopButtons({ board, canStart }: { board: Board; canStart: boolean }) {
+  const { winding } = useContext(LiveContext);
+  if (!board.running && countOf(board, 'ready') === 0) return null;
+  // One element for both, so that the keyboard's focus stays on it.
+  const main = board.running ? (
+    <Button
+      look="secondary"
+      icon="debug-pause"
+      label={winding ? { pausing: 'Pausing…', stopping: 'Stopping…' }[winding] : 'Pause'}
+      action={{ title: 'Pause After This Story', command: 'pauseLoop' }}
+      isDisabled={winding !== undefined}
+    />
+  ) : (
+    <Button look="primary" icon="play" action={{ title: 'Start Loop', command: 'startLoop' }} isDisabled={!canStart} />
+  );
+  return (
+    <>
+      {main}
+      {board.running && <Button look="icon" icon="debug-stop" action={{ title: 'Stop Loop', command: 'stopLoop' }} />}
+    </>
+  );
+}
+
+function Progress({ board }: { board: Board }) {
+  const { done, total } = progressOf(board);
+  const facts = [board.iterations > 0 && `iteration ${board.iterations}`, board.agent, ...describeUsage(board)];
+  return (
+    <>
+      <div class="progress" role="progressbar" aria-label="Stories done" aria-valuenow={done} aria-valuemax={total}>
+        {(['done', 'needs-you', 'running'] as const).map((state) => (
+          <span key={state} data-state={state} style={{ width: `${(100 * countOf(board, state)) / (total || 1)}%` }} />
+        ))}
+      </div>
+      <p>
+        <span role="status">
+          {done}/{total} done
+        </span>
+        {facts.filter(Boolean).map((fact, index) => (
+          <span key={index} class="quiet">
+            {' · '}
+            <span class="fact">{fact}</span>
+          </span>
+        ))}
+      </p>
+    </>
+  );
+}
+
+function BranchLine({ board, isOnBranch, canAct }: { board: Board; isOnBranch?: boolean; canAct: boolean }) {
+  const hasLanded = board.cards.some(({ landed }) => landed?.changed);
+  const where = `${hasLanded ? 'Landed' : 'Lands'} on ${board.branch}${isOnBranch ? ', checked out' : ''}`;
+  return (
+    <>
+      <div class="line quiet">
+        <Icon name="git-branch" />
+        <span class="clipped" title={where}>
+          {where}
+        </span>
+      </div>
+      {hasLanded && canAct && (
+        <div class="buttons">
+          <Button look="link" action={{ title: 'Open Changes', command: 'openChanges' }} />
+          {!isOnBranch && (
+            <Button look="link" action={{ title: 'Switch to Sprint Branch', command: 'switchToSprintBranch' }} />
+          )}
+        </div>
+      )}
+    </>
+  );
+}

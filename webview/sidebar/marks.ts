@@ -1,0 +1,22 @@
+import type { Card, State } from '../../src/sprint/board';
+
+/** A codicon's name, and its colour. */
+export interface Mark {
+  icon: string;
+  tone?: string;
+}
+
+const MARKS: Record<State, Mark> = {
+  'needs-you': { icon: 'warning', tone: 'warning' },
+  running: { icon: 'loading', tone: 'busy' },
+  ready: { icon: 'circle-large' },
+  blocked: { icon: 'lock', tone: 'quiet' },
+  done: { icon: 'pass-filled', tone: 'good' },
+  skipped: { icon: 'circle-slash', tone: 'quiet' },
+};
+
+/** Only a story that passed the check is green. */
+export function markOf({ state, verified, need }: Card): Mark {
+  if (state === 'done' && !verified) return { icon: 'pass', tone: 'quiet' };
+  return need?.reason === 'question' ? { icon: 'question', tone: 'warning' } : MARKS[state];
+}

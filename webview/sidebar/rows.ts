@@ -1,0 +1,105 @@
+// The tree as a flat list, in which each row knows its place.
+import { mendingAction, type Action } from '../../src/protocol/actions';
+import type { Board, Card, State } from '../../src/sprint/board';
+import { byPriority } from '../../src/sprint/schedule';
+import { plural, shortCommit } from '../../src/sprint/text';
+import { describeUsage, STATE_NAMES } from '../../src/sprint/wording';
+import { markOf, type Mark } from './marks';
+
+interface Place {
+  key: string;
+  parent?: string;
+  level: number;
+  position: number;
+  siblings: number;
+}
+
+interface Content {
+  /** What typing finds it by. */
+  text: string;
+  /** Undefined for a row that has nothing to open to. */
+  isOpen?: boolean;
+  /** What Enter does. */
+  action?: Action;
+  /** The story that Enter, or a click, moves to. */
+  leadsTo?: string;
+}
+
+type Detail = Content & { kind: 'detail'; mark: Mark; label: string };
+type Body = (Content & ({ kind: 'group'; count: number } | { kind: 'story'; card: Card })) | Detail;
+export type Row = Place & Body;
+
+/** The rows that the user has opened or closed, by key. */
+export type Folds = Partial<Record<string, boolean>>;
+
+const GROUPS: readonly State[] = ['needs-you', 'running', 'ready', 'blocked', 'done', 'skipped'];
+
+export const groupKey = (state: State): string => `group:${state}`;
+export const storyKey = (id: string): string => `story:${id}`;
+
+/** Stories are grouped as they were in `layout`, and shown as they are in `board`. */
+export function rowsOf(board: Board, layout: Board, folds: Folds): Row[] {
+  const cards = new Map(board.cards.map((card) => [card.id, card]));
+  const placed = new Map(layout.cards.map((card) => [card.id, card.state]));
+  const sorted = board.cards.toSorted(byPriority);
+  const groups = GROUPS.map((state) => ({
+    state,
+    members: sorted.filter((card) => (placed.get(card.id) ?? card.state) === state),
+  })).filter(({ members }) => members.length > 0);
+
+  const isOver = groups[0]?.state === 'done' || groups[0]?.state === 'skipped';
+  return groups.flatMap(({ state, members }, index): Row[] => {
+    const key = groupKey(state);
+    const isOpen = folds[key] ?? (isOver || (state !== 'done' && state !== 'skipped'));
+    const place = { key, level: 1, position: index + 1, siblings: groups.length };
+    const group: Row = { ...place, kind: 'group', text: STATE_NAMES[state], count: members.length, isOpen };
+    const stories = (isOpen ? members : []).flatMap((card, at) => {
+      const under = { key: storyKey(card.id), parent: key, level: 2, position: at + 1, siblings: members.length };
+      return storyRows(card, under, cards, folds[under.key] ?? false);
+    });
+    return [group, ...stories];
+  });
+}
+
+function storyRows(card: Card, place: Place, cards: ReadonlyMap<string, Card>, isOpen: boolean): Row[] {
+  const action: Action = card.need
+    ? mendingAction(card, card.need)
+    : { title: 'Edit Story', command: 'editStory', story: card.id };
+  const details = isOpen ? detailsOf(card, cards) : [];
+  return [
+    { ...place, kind: 'story', card, text: `${card.id} ${card.title}`, isOpen, action },
+    ...details.map((detail, index) => ({
+      ...detail,
+      ...{ key: `${index}:${place.key}`, parent: place.key, level: 3, position: index + 1, siblings: details.length },
+    })),
+  ];
+}
+
+function detailsOf(card: Card, cards: ReadonlyMap<string, Card>): Detail[] {
+  const detail = (label: string, icon: string, text: string | undefined, more?: Partial<Detail>): Detail[] =>
+    text?.trim() ? [{ kind: 'detail', label, mark: { icon, tone: 'quiet' }, text: text.trim(), ...more }] : [];
+  const dependencies = [...new Set([...card.dependsOn, ...card.blockedBy])].flatMap((id) => cards.get(id) ?? []);
+  const changes: Action = { title: 'Open Changes', command: 'openChanges', story: card.id };
+  const details = [
+    detail('Description', 'note', card.description),
+    ...card.acceptanceCriteria.map((criterion) => detail('Criterion', 'circle-small-filled', criterion)),
+    detail('Its own check', 'beaker', card.check),
+    ...dependencies.map((other) =>
+      detail(STATE_NAMES[other.state], '', `After ${other.id}: ${other.title}`, {
+        mark: markOf(other),
+        leadsTo: other.id,
+      }),
+    ),
+    detail('Summary', 'comment', card.landed?.summary),
+    detail('Result', 'git-commit', resultOf(card), { action: card.landed?.changed || card.work ? changes : undefined }),
+  ].flat();
+  return details.length > 0 ? details : detail('Criteria', 'info', 'No description or criteria yet.');
+}
+
+function resultOf(card: Card): string {
+  const { state, landed, verified, attempts, work } = card;
+  const commit = landed && `${landed.changed ? '' : 'Already done at '}${shortCommit(landed.commit)}`;
+  const proof = verified ? 'passed the check' : landed ? 'not checked' : 'Marked as done, and not checked';
+  const what = state === 'done' ? [commit, proof] : [work !== undefined && 'Work so far'];
+  return [...what, attempts > 0 && plural(attempts, 'attempt'), ...describeUsage(card)].filter(Boolean).join(' · ');
+}

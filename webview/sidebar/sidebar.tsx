@@ -1,0 +1,19 @@
+import type { JSX } from 'preact';
+import type { SidebarState } from '../../src/protocol/sidebar';
+import { Header } from './header';
+import { Notices } from './notices';
+import { Tree } from './tree';
+import { NoFolder, NoSprint, NoStories } from './welcome';
+
+export function Sidebar({ state }: { state: SidebarState }): JSX.Element {
+  const { folder, board, problem, isTrusted } = state;
+  if (!folder) return <NoFolder />;
+  if (!board && (!problem || problem.kind === 'not-set-up')) return <NoSprint isTrusted={isTrusted} />;
+  return (
+    <main>
+      <Header state={state} />
+      <Notices state={state} />
+      {board && (board.cards.length === 0 ? <NoStories /> : <Tree board={board} canAct={isTrusted} />)}
+    </main>
+  );
+}

@@ -1,0 +1,129 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import { mendingAction, type Action } from '../../src/protocol/actions';
+import type { Card } from '../../src/sprint/board';
+import type { Need } from '../../src/sprint/events';
+import type { Attempt } from '../../src/sprint/ledger';
+import { duration, listed, oneLine, shortCommit, shorten } from '../../src/sprint/text';
+import { describeFailure, describeNeed, PHASE_NAMES, STATE_NAMES } from '../../src/sprint/wording';
+import { Button, Buttons, Icon } from '../controls';
+import { useNow } from '../hooks';
+import { LiveContext } from './live';
+import { markOf } from './marks';
+
+export interface StoryOptions {
+  isFocused: boolean;
+  /** False in Restricted Mode. */
+  canAct: boolean;
+  /** Whether the loop is not running. */
+  isIdle: boolean;
+}
+
+export function Story({
+  card,
+  twistie,
+  ...options
+}: StoryOptions & { card: Card; twistie: ComponentChildren }): JSX.Element {
+  const { icon, tone } = markOf(card);
+  return (
+    <>
+      <div class="line">
+        {twistie}
+        <Icon name={icon} tone={tone} />
+        <span class="id clipped">{card.id}</span>
+        <span class="title clipped" title={card.title}>
+          {card.title}
+        </span>
+        <span class="remark clipped">{remarkOn(card)}</span>
+        <span class="actions">
+          {rowActions(card, options).map(([name, action]) => (
+            <Button key={name} look="icon" icon={name} action={action} isTabStop={options.isFocused && !card.need} />
+          ))}
+        </span>
+      </div>
+      {card.attempt && <Running id={card.id} attempt={card.attempt} />}
+      {card.need && <Stuck card={card} need={card.need} {...options} />}
+    </>
+  );
+}
+
+function Running({ id, attempt }: { id: string; attempt: Attempt }) {
+  const activity = new Map(useContext(LiveContext).activities).get(id);
+  return (
+    <div class="more">
+      <div class="clipped">
+        {describeAttempt(attempt)} · {duration(useNow() - attempt.since)}
+      </div>
+      {/* The line stays when it is empty, so that the rows below do not jump with each phase. */}
+      <div class="activity clipped" title={activity}>
+        {activity}
+      </div>
+    </div>
+  );
+}
+
+function Stuck({ card, need, canAct, isFocused }: StoryOptions & { card: Card; need: Need }) {
+  const { id: story } = card;
+  const others: Action[] = [
+    { title: 'Skip', command: 'skip', story },
+    { title: 'Log', command: 'showLog', story },
+  ];
+  const cause = causeOf(card, need);
+  return (
+    <div class="more">
+      <div class="cause">{describeNeed(need, card)}</div>
+      {cause !== '' && (
+        <div class="excerpt prose" title={cause}>
+          {cause}
+        </div>
+      )}
+      {canAct && <Buttons actions={[mendingAction(card, need), ...others]} isTabStop={isFocused} />}
+    </div>
+  );
+}
+
+function causeOf({ failure }: Card, { reason, detail }: Need): string {
+  if (reason === 'no-change') return shorten(failure?.output ?? '', 1000);
+  return reason === 'attempts' && failure ? describeFailure(failure) : detail;
+}
+
+function describeAttempt({ phase, number, of }: Attempt): string {
+  return `${PHASE_NAMES[phase]} · attempt ${number} of ${of}`;
+}
+
+function remarkOn({ state, blockedBy, verified, landed, failure }: Card): string {
+  if (state === 'blocked') return `after ${listed(blockedBy, 2)}`;
+  if (state === 'done') return verified && landed ? shortCommit(landed.commit) : 'unverified';
+  return state === 'ready' && failure ? 'failed last time' : '';
+}
+
+/** Three at most, by icon. The context menu has the rest. */
+function rowActions({ id: story, state, landed, work }: Card, { canAct, isIdle }: StoryOptions): [string, Action][] {
+  const offered: ([string, Action] | false)[] = [
+    canAct && isIdle && state === 'ready' && ['play', { title: 'Run Story', command: 'runStory', story }],
+    canAct && state === 'skipped' && ['discard', { title: 'Bring Back', command: 'retry', story }],
+    state === 'running' && ['terminal', { title: 'Show Log', command: 'showLog', story }],
+    canAct &&
+      (landed?.changed ?? work !== undefined) && [
+        'diff-multiple',
+        { title: 'Open Changes', command: 'openChanges', story },
+      ],
+    ['edit', { title: 'Edit Story', command: 'editStory', story }],
+  ];
+  return offered.filter((action) => action !== false);
+}
+
+/** For a screen reader. It leaves out what changes each second, which would be read out again each time. */
+export function describeStory(card: Card): string {
+  const { id, title, state, attempt, need } = card;
+  const stuck = need ? [describeNeed(need, card), shorten(oneLine(causeOf(card, need)), 300)] : [];
+  const parts = [`${id}: ${title}`, STATE_NAMES[state], remarkOn(card), attempt && describeAttempt(attempt), ...stuck];
+  return parts.filter(Boolean).join(', ');
+}
+
+/** What the `when` clauses of the context menu read, and what its commands are given. */
+export function menuContext({ id, state, need, landed, work, logs }: Card): string {
+  const facts = { state, need: need?.reason ?? '', hasChanges: landed?.changed ?? work !== undefined, hasLog: !!logs };
+  const keys = Object.entries(facts).map(([name, value]) => [`ralphSprint.story.${name}`, value] as const);
+  return JSON.stringify({ webviewSection: 'story', story: id, ...Object.fromEntries(keys) });
+}

@@ -1,0 +1,88 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Board } from '../../src/sprint/board';
+import { useKept, useSteady } from '../hooks';
+import { send } from '../host';
+import { findTyped, moveFor } from './keys';
+import { elementId, TreeRow } from './row';
+import { groupKey, rowsOf, storyKey, type Folds, type Row } from './rows';
+
+const ROW_HEIGHT = 22;
+/** After this pause, a letter starts a new search. */
+const TYPING_MS = 800;
+
+/** One tab stop. The focus stays on the tree and names a row, so it survives that row's move to another group. */
+export function Tree({ board, canAct }: { board: Board; canAct: boolean }): JSX.Element {
+  const [folds, setFolds] = useKept<Folds>('folds', {});
+  const [focus, setFocus] = useKept('focus', '');
+  const [layout, pointerHandlers] = useSteady(board);
+  const rows = useMemo(() => rowsOf(board, layout, folds), [board, layout, folds]);
+  const focused = rowInFocus(rows, focus, board);
+  const tree = useRef<HTMLDivElement>(null);
+  const typing = useRef({ text: '', at: 0 });
+  const elementOf = (key: string) => document.getElementById(elementId(key));
+  useLayoutEffect(() => elementOf(focus)?.scrollIntoView({ block: 'nearest' }), [focus]);
+
+  const toggle = ({ key, isOpen }: Row) => setFolds({ ...folds, ...(isOpen !== undefined && { [key]: !isOpen }) });
+  const press = (row: Row) => {
+    const target = board.cards.find(({ id }) => id === row.leadsTo);
+    if (target) {
+      setFolds({ ...folds, [groupKey(target.state)]: true });
+      setFocus(storyKey(target.id));
+    } else if (row.action) send(row.action);
+    else toggle(row);
+  };
+  const onClick = (row: Row) => {
+    setFocus(row.key);
+    if (row.kind === 'detail') press(row);
+    else toggle(row);
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { key, timeStamp } = event;
+    if (key === 'Escape') tree.current?.focus();
+    if (!focused || event.target !== tree.current || event.ctrlKey || event.metaKey || event.altKey) return;
+    const move = moveFor(key, rows, focused, Math.floor((tree.current?.clientHeight ?? 0) / ROW_HEIGHT));
+    if (key === 'ContextMenu' || (key === 'F10' && event.shiftKey)) openMenu(elementOf(focused.key));
+    else if (move && 'focus' in move) setFocus(move.focus);
+    else if (move && 'toggle' in move) toggle(move.toggle);
+    else if (move) press(move.press);
+    else if (key.length === 1) {
+      const text = (timeStamp - typing.current.at < TYPING_MS ? typing.current.text : '') + key;
+      typing.current = { text, at: timeStamp };
+      setFocus((findTyped(text, rows, focused) ?? focused).key);
+    } else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div
+      ref={tree}
+      class="tree"
+      role="tree"
+      aria-label="Stories"
+      aria-activedescendant={focused && elementId(focused.key)}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      {...pointerHandlers}
+    >
+      {rows.map((row) => (
+        <TreeRow key={row.key} row={row} isFocused={row === focused} {...{ canAct, onClick }} isIdle={!board.running} />
+      ))}
+    </div>
+  );
+}
+
+/** A story that has moved into a folded group leaves the focus on that group. */
+function rowInFocus(rows: readonly Row[], focus: string, { cards }: Board): Row | undefined {
+  const card = cards.find(({ id }) => focus.endsWith(storyKey(id)));
+  const keys = [focus, ...(card ? [storyKey(card.id), groupKey(card.state)] : [])];
+  return keys.map((wanted) => rows.find(({ key }) => key === wanted)).find(Boolean) ?? rows[0];
+}
+
+/** VS Code builds the menu from the element that the event is aimed at, which would otherwise be the whole tree. */
+function openMenu(row: HTMLElement | null): void {
+  const { left = 0, top = 0 } = row?.getBoundingClientRect() ?? {};
+  const place = { clientX: left + 2 * ROW_HEIGHT, clientY: top + ROW_HEIGHT };
+  row?.dispatchEvent(new MouseEvent('contextmenu', { ...place, bubbles: true, cancelable: true }));
+}
