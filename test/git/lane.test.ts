@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { Lane } from '../../src/git/lane';
+import { requireCommit, requireRepository } from '../../src/runner/preflight';
+import { BRANCH, Project } from '../support/engine/project';
+
+const FILES = { 'a.txt': 'a\n', 'dir/b.txt': 'b\n', '.gitignore': '*.log\n', '.ralph/config.json': '{}' };
+
+/** What an agent does in a lane, and the change that it comes to. */
+const TURNS: Record<string, [script: string, change: string[]]> = {
+  'edits, additions and deletions': ['echo x >a.txt; touch c.txt; rm -r dir', ['M a.txt', 'A c.txt', 'D dir/b.txt']],
+  'a mode and a link': ['chmod +x a.txt; ln -s /nowhere link', ['M a.txt', 'A link']],
+  'a file that becomes a folder, and the reverse': [
+    'rm -r a.txt dir; mkdir a.txt; touch a.txt/in dir',
+    ['D a.txt', 'A a.txt/in', 'A dir', 'D dir/b.txt'],
+  ],
+  'a folder that becomes a link': ['mv dir real; ln -s real dir', ['A dir', 'D dir/b.txt', 'A real/b.txt']],
+  'names that look like options and patterns': [
+    "touch -- -n '*' ':(top)x' ' é '",
+    ['A  é ', 'A *', 'A -n', 'A :(top)x'],
+  ],
+  'commits on a branch of its own': [
+    'git switch -qc mine; git mv a.txt z.txt; git commit -qm z',
+    ['D a.txt', 'A z.txt'],
+  ],
+  'an edit that git was told to overlook': ['git update-index --assume-unchanged a.txt; echo x >a.txt', ['M a.txt']],
+  'ignored files, only when forced': ['touch kept.log lost.log; git add -f kept.log', ['A kept.log']],
+  'nothing under .ralph': ['echo x >.ralph/config.json; touch .ralph/new; git add -A', []],
+  'a repository made inside it': ['git init -q app; touch app/main.c', ['A app/main.c']],
+  'a stale lock and a lost .git': ['touch c.txt "$(git rev-parse --git-dir)/index.lock"; rm .git', ['A c.txt']],
+};
+
+describe('a lane', () => {
+  for (const [name, [script, change]] of Object.entries(TURNS)) {
+    it(`records ${name}, and is then as good as new`, async () => {
+      const project = new Project();
+      project.initRepository(FILES);
+      const repository = await requireRepository(project.workspace, project.env);
+      const base = await requireCommit(repository);
+      const lane = await Lane.open(repository, path.join(project.folder, 'lane'), base.commit);
+      const shell = (command: string) =>
+        execFileSync('sh', ['-ec', command], { cwd: lane.root, env: project.env, encoding: 'utf8' });
+
+      await lane.show(base.commit, base.tree);
+      await lane.beginTurn({ branch: BRANCH, story: 'A', base: base.commit });
+      shell(script);
+      const tree = await lane.endTurn(async (snapshot) => snapshot.tree);
+      const recorded = project.git('diff-tree', '-r', '-z', '--name-status', base.tree, tree);
+      assert.deepEqual(
+        Array.from(recorded.matchAll(/(.)\0([^\0]+)\0/g), ([, kind, file]) => `${kind} ${file}`),
+        change,
+      );
+
+      await lane.show(base.commit, base.tree);
+      const status = shell('git status --porcelain --branch --ignored; git rev-parse HEAD');
+      assert.equal(status, `## HEAD (no branch)\n${base.commit}\n`);
+    });
+  }
+
+  it('invariant 5: discards nothing when the work could not be saved, or when git has forgotten the lane', async () => {
+    const project = new Project();
+    project.initRepository(FILES);
+    const repository = await requireRepository(project.workspace, project.env);
+    const base = await requireCommit(repository);
+    const root = path.join(project.folder, 'lanes', 'lane');
+    const lane = await Lane.open(repository, root, base.commit);
+    await lane.beginTurn({ branch: BRANCH, story: 'A', base: base.commit });
+    project.write({ [path.join(root, 'precious.txt')]: '' });
+
+    await assert.rejects(
+      lane.endTurn(() => Promise.reject(new Error('The disk is full'))),
+      /disk is full/,
+    );
+    await assert.rejects(lane.show(base.commit, base.tree), /has not been saved/);
+    assert.equal((await Lane.open(repository, root, base.commit)).turn?.story, 'A');
+
+    rmSync(project.path('.git/worktrees'), { recursive: true });
+    await Lane.open(repository, root, base.commit);
+    const aside = readdirSync(path.dirname(root)).find((name) => name.startsWith('lane.lost-'));
+    assert.ok(existsSync(path.join(root, '..', String(aside), 'precious.txt')));
+  });
+});

@@ -1,0 +1,119 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { configRefusal, readConfig, saveConfig } from '../../src/store/config-file';
+import { CONFIG_FILE } from '../../src/store/paths';
+import { assertHas, cases, folderWith, refusalOf } from '../support/builders';
+
+const workspaceOf = (text: string) => folderWith({ [CONFIG_FILE]: text });
+const withSetting = (setting: string) => `{\n  "checkScript": "npm test",\n  ${setting}\n}\n`;
+
+function refused([text, message]: [string, string]): void {
+  assert.equal(
+    refusalOf(() => readConfig(workspaceOf(text))),
+    `${CONFIG_FILE}:${message}`,
+  );
+}
+
+cases<[string, string]>('a bad setting', ([setting, message]) => refused([withSetting(setting), message]), {
+  misspelt: ['"setupScirpt": "x"', '3:3: "setupScirpt" is not a known key. Did you mean "setupScript"?'],
+  'in another case': ['"COPY_FILES": []', '3:3: "COPY_FILES" is not a known key. Did you mean "copyFiles"?'],
+  'like no other': ['"colour": 1', '3:3: "colour" is not a known key. Remove it.'],
+  'outside its object': ['"attempts": 2', '3:3: "attempts" is not a known key. Move it into "limits".'],
+  'inside the wrong object': [
+    '"limits": { "lanes": 2 }',
+    '3:15: "limits.lanes" is not a known key. Move it to the top level.',
+  ],
+  'like a key of another object': ['"limits": { "lane": 2 }', '3:15: "limits.lane" is not a known key. Remove it.'],
+  zero: ['"limits": { "attempts": 0 }', '3:15: "limits.attempts" cannot be 0. Make it more than 0.'],
+  'a fraction': ['"lanes": 1.5', '3:3: "lanes" cannot be 1.5. Make it a whole number.'],
+  'too large for a number': ['"lanes": 1e999', '3:3: "lanes" cannot be Infinity. Make it a number.'],
+  'a number in quotes': ['"limits": { "costUsd": "5" }', '3:15: "limits.costUsd" cannot be "5". Make it a number.'],
+  'one item for a list': ['"copyFiles": ".env"', '3:3: "copyFiles" cannot be ".env". Make it a list in [ ].'],
+  blank: ['"setupScript": " "', '3:3: "setupScript" cannot be "". Make it something that is not empty.'],
+  'an unknown agent': [
+    '"agent": "clod"',
+    '3:3: "agent" cannot be "clod". Make it "auto" or "claude" or an object in { }.',
+  ],
+  'an unknown kind of agent': [
+    '"agent": { "kind": "clod" }',
+    '3:14: "agent.kind" cannot be "clod". Make it "claude" or "command".',
+  ],
+  'an agent of no kind': ['"agent": {}', '3:3: "agent.kind" is missing. Add it, as "claude" or "command".'],
+  "an agent's misspelt key": [
+    '"agent": { "kind": "claude", "modle": "x" }',
+    '3:32: "agent.modle" is not a known key. Did you mean "model"?',
+  ],
+  'a command as one string': [
+    '"agent": { "kind": "command", "command": "sh a" }',
+    '3:33: "agent.command" cannot be "sh a". Make it a list in [ ].',
+  ],
+  'given twice': ['"checkScript": "true"', '3:3: "checkScript" is given twice. Remove one.'],
+});
+
+cases('a bad config.json', refused, {
+  empty: ['\uFEFF\n', '1:1: The file is empty. Restore it, or delete it and run Set Up.'],
+  'a list': ['[]', '1:1: The file cannot be []. Make it an object in { }.'],
+  'with no check': ['{}', '1:1: "checkScript" is missing. Add it, as text in double quotes.'],
+  'with the check misspelt': [
+    '\uFEFF{"checkscript": "x"}',
+    '1:2: "checkscript" is not a known key. Did you mean "checkScript"?',
+  ],
+  'short of a comma': ['{\r\n"a": 1\r\n"b": 2}', '3:1: A comma is missing before this. Correct the JSON there.'],
+  'cut short': ['{\n"a": 1', '2:7: A closing } is missing. Correct the JSON there.'],
+  'with curly quotes': [
+    '{ “a”: 1 }',
+    '1:3: This is not JSON: names and text go in straight double quotes. Correct the JSON there.',
+  ],
+  'with a Windows path': [
+    '{"a": "C:\\work"}',
+    '1:7: This text has a lone backslash; a backslash is written \\\\. Correct the JSON there.',
+  ],
+  'nested without end': ['['.repeat(100_000), '1:101: This is nested more than 100 levels deep. Flatten it.'],
+});
+
+describe('config.json', () => {
+  it('has the documented defaults', () => {
+    assertHas(readConfig(workspaceOf('\uFEFF// No check yet.\n{ "checkScript": null, }')), {
+      agent: 'auto',
+      checkScript: null,
+      commitMessage: '{id}: {title}',
+      permissions: { mode: 'edit', allow: [], web: false },
+      limits: {
+        iterations: 100,
+        runSeconds: 43_200,
+        attempts: 3,
+        agentSeconds: 3600,
+        idleSeconds: 900,
+        checkSeconds: 1800,
+      },
+    });
+  });
+
+  it('points to Set Up when it is missing', () => {
+    assert.match(
+      refusalOf(() => readConfig(folderWith())),
+      /^There is no \.ralph\/config\.json\. Run "Ralph: Set Up"/,
+    );
+  });
+
+  it('places a fault at the nearest key that is written', () => {
+    const fault = { path: ['agent', 'path'], cause: 'Gone.', remedy: 'Install it.' };
+    const { message } = configRefusal(workspaceOf(withSetting('"agent": "claude"')), fault);
+    assert.equal(message, `${CONFIG_FILE}:3:3: Gone. Install it.`);
+  });
+
+  it('is made by the first save', () => {
+    const workspace = folderWith();
+    saveConfig(workspace, { agent: undefined, checkScript: 'make' });
+    assertHas(readConfig(workspace), { agent: 'auto', checkScript: 'make' });
+  });
+
+  it('keeps comments and other settings through a later save', () => {
+    const text = (check: string, more: string) =>
+      `{\n\t"checkScript": "${check}", // slow\n\t"copyFiles": [ /* secrets */ ".env" ],\n\t"lanes": 2${more}\n}`;
+    const workspace = workspaceOf(text('old', ''));
+    saveConfig(workspace, { agent: undefined, checkScript: 'new', copyFiles: ['.env'], setupScript: null });
+    assert.equal(readFileSync(path.join(workspace, CONFIG_FILE), 'utf8'), text('new', ',\n\t"setupScript": null'));
+  });
+});

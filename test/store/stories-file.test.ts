@@ -1,0 +1,126 @@
+import assert from 'node:assert/strict';
+import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { MAX_STORIES } from '../../src/sprint/stories';
+import { STORIES_FILE } from '../../src/store/paths';
+import * as file from '../../src/store/stories-file';
+import { assertHas, cases, describePosix, folderWith, refusalOf } from '../support/builders';
+
+const textOf = (...stories: string[]) => `{ "stories": [\n${stories.join(',\n')}\n] }\n`;
+const workspaceOf = (...stories: string[]) => folderWith({ [STORIES_FILE]: textOf(...stories) });
+const read = (workspace: string) => readFileSync(path.join(workspace, STORIES_FILE), 'utf8');
+const A = '{ "id": "A", "title": "a" }';
+
+cases<[string, string]>(
+  'a bad story',
+  ([story, message]) =>
+    assert.equal(
+      refusalOf(() => file.readSprint(workspaceOf(A, story))),
+      `${STORIES_FILE}:${message}`,
+    ),
+  {
+    'with no title': ['{ "id": "B" }', '3:1: "stories[1].title" is missing. Add it, as text in double quotes.'],
+    'with no id': [
+      '{ "title": "b" }',
+      '3:1: "stories[1].id" is missing. Add it, as text in double quotes or a number.',
+    ],
+    'with an id of two lines': [
+      '{ "id": "B\\nC", "title": "b" }',
+      '3:3: "stories[1].id" cannot be "B\\nC". Make it one line of 1 to 100 characters.',
+    ],
+    'with a flag in quotes': [
+      '{ "passes": "false", "id": "B", "title": "b" }',
+      '3:3: "stories[1].passes" cannot be "false". Make it true or false.',
+    ],
+    'that is only text': ['"Do it"', '3:1: "stories[1]" cannot be "Do it". Make it an object in { }.'],
+    'with a taken id': [A, '3:3: Two stories have the id "A". Rename one.'],
+    'with an unknown dependency, in snake case': [
+      '{ "id": "B", "title": "b",\n"depends_on": ["C"] }',
+      '4:1: B depends on "C", and no story has that id. Correct the id or remove it.',
+    ],
+    'in a cycle': [
+      '{ "id": "B", "title": "b",\n"dependsOn": ["B"] }',
+      '4:1: These stories wait for each other: B → B. Remove one of those dependencies.',
+    ],
+  },
+);
+
+describe('stories.json', () => {
+  it('invariant 7: missing, empty or cut short, it is never an empty sprint', () => {
+    assert.match(
+      refusalOf(() => file.readSprint(folderWith())),
+      /There is no \.ralph\/stories\.json/,
+    );
+    const whole = textOf(A).trim();
+    const workspace = workspaceOf();
+    for (let length = 0; length < whole.length; length++) {
+      writeFileSync(path.join(workspace, STORIES_FILE), whole.slice(0, length));
+      assert.match(
+        refusalOf(() => file.readSprint(workspace)),
+        /^\.ralph\/stories\.json:\d+:\d+: /,
+      );
+    }
+  });
+
+  it('holds a bounded number of stories', () => {
+    const workspace = workspaceOf(...Array.from({ length: MAX_STORIES + 1 }, (_, id) => `{"id":${id},"title":"a"}`));
+    assert.match(
+      refusalOf(() => file.readSprint(workspace)),
+      /:1:3: "stories" is over the limit of 10000\./,
+    );
+  });
+
+  it('is changed in the one value, and read afresh', () => {
+    const story = (passes: boolean) => `{ "id": 2, "title": "b", "mine": { "passes": false }, "passes": ${passes} }`;
+    const workspace = workspaceOf(A, story(false));
+    file.setStoryFlag(workspace, '2', 'passes', true);
+    assert.equal(read(workspace), textOf(A, story(true)));
+    assertHas(file.readSprint(workspace).stories[1], { passes: true });
+  });
+
+  it('does not gain a flag that says what it says already', () => {
+    const workspace = workspaceOf(A);
+    file.setStoryFlag(workspace, 'A', 'skip', false);
+    assert.equal(read(workspace), textOf(A));
+  });
+
+  it('lists its ids for one that it lacks', () => {
+    const message = refusalOf(() => file.setStoryFlag(workspaceOf(A), 'a', 'skip', true));
+    assert.equal(message, 'No story has the id "a". Use one of A.');
+  });
+
+  it('can be built up from nothing', () => {
+    const workspace = folderWith();
+    const [first, last] = [
+      { id: 'F', title: 'f' },
+      { id: 'L', title: 'l', dependsOn: ['F'] },
+    ];
+    file.createSprint(workspace, { stories: [] });
+    file.addStory(workspace, { id: 'M', title: 'm' });
+    file.addStory(workspace, first, 'first');
+    file.addStory(workspace, last);
+    file.setBranchName(workspace, 'work');
+    const expected = { stories: [first, { id: 'M', title: 'm' }, last], branchName: 'work' };
+    assert.equal(read(workspace), `${JSON.stringify(expected, null, 2)}\n`);
+    assert.deepEqual(file.placeOfStory(workspace, 'M'), { file: STORIES_FILE, line: 9, column: 7 });
+  });
+
+  it('is left alone by a story that would spoil it', () => {
+    const workspace = workspaceOf(A);
+    const message = refusalOf(() => file.addStory(workspace, { id: 'A', title: 'again' }));
+    assert.equal(message, 'Two stories have the id "A". Rename one.');
+    assert.equal(read(workspace), textOf(A));
+  });
+});
+
+describePosix('a linked stories.json', () => {
+  it('stays a link, and keeps its mode', () => {
+    const workspace = folderWith({ 'plan.json': textOf(A), '.ralph/.gitignore': '' });
+    const [plan, link] = [path.join(workspace, 'plan.json'), path.join(workspace, STORIES_FILE)];
+    chmodSync(plan, 0o600);
+    symlinkSync(plan, link);
+    file.setStoryFlag(workspace, 'A', 'skip', true);
+    assert.match(readFileSync(plan, 'utf8'), /"skip": true/);
+    assert.deepEqual([lstatSync(link).isSymbolicLink(), statSync(plan).mode & 0o777], [true, 0o600]);
+  });
+});

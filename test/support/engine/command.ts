@@ -1,0 +1,49 @@
+import assert from 'node:assert/strict';
+import { spawn, type ChildProcess } from 'node:child_process';
+import path from 'node:path';
+import { until } from '../editor/condition';
+
+/** The built command. Tests run from the project's root. */
+export const CLI = path.resolve(process.env.RALPH_TEST_CLI ?? 'dist/cli.js');
+
+/** One run of `ralph-sprint`, or of a program around it. */
+export class Command {
+  stdout = '';
+  stderr = '';
+  private readonly child: ChildProcess;
+  private readonly ended: Promise<number | NodeJS.Signals | null>;
+
+  constructor([program, ...args]: readonly [string, ...string[]], cwd: string, env: NodeJS.ProcessEnv) {
+    this.child = spawn(program, args, { cwd, env });
+    this.child.stdout?.setEncoding('utf8').on('data', (text: string) => (this.stdout += text));
+    this.child.stderr?.setEncoding('utf8').on('data', (text: string) => (this.stderr += text));
+    this.ended = new Promise((resolve, reject) => {
+      this.child.on('error', reject).on('close', (code, signal) => resolve(code ?? signal));
+    });
+  }
+
+  /** Waits for the end, which must be with this exit code or signal. */
+  async exits(expected: number | NodeJS.Signals): Promise<this> {
+    const actual = await this.ended;
+    assert.equal(actual, expected, `It ended with ${actual}, not ${expected}:\n${this.stdout}${this.stderr}`);
+    return this;
+  }
+
+  async prints(pattern: RegExp): Promise<void> {
+    await until(`the command prints ${pattern}`, () => pattern.test(this.stdout));
+  }
+
+  type(keys: string): void {
+    this.child.stdin?.write(keys);
+  }
+
+  signal(name: NodeJS.Signals): this {
+    this.child.kill(name);
+    return this;
+  }
+
+  /** Ends it as a power cut would, and leaves whatever it started. */
+  async crash(): Promise<void> {
+    await this.signal('SIGKILL').exits('SIGKILL');
+  }
+}

@@ -1,0 +1,224 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import which from 'which';
+import { listProcesses } from '../../../src/process/process-table';
+import type { ConfigFile } from '../../../src/sprint/config';
+import type { StoryEntry } from '../../../src/sprint/stories';
+import { until } from '../editor/condition';
+import { CLI, Command } from './command';
+import { Stage } from './stage';
+
+export const BRANCH = 'ralph/test';
+
+/** Fails for each file in src/ that says BROKEN, in a compiler's words. */
+export const CHECK = `! grep -rls BROKEN src | sed "s|.*|$(pwd -P)/&:1:1: error: it is broken|" | grep .`;
+
+const GIT = which.sync('git');
+
+export interface Plan {
+  /** An id, or a story whose title may be left out. By default, one story: A. */
+  stories?: (string | (Partial<StoryEntry> & { id: string }))[];
+  /** By story, a shell script for each turn of the agent. By default it runs `work`. stage.ts lists the commands. */
+  agent?: Record<string, string | string[]>;
+  config?: Partial<ConfigFile>;
+  /** Committed on main, relative to the workspace. */
+  files?: Record<string, string>;
+  /** The name of the repository's folder. */
+  name?: string;
+  /** The workspace's place in the repository. */
+  subfolder?: string;
+}
+
+/** A story as `status --json` prints it. */
+export interface StoryStatus {
+  id: string;
+  state: string;
+  reason?: string;
+  detail?: string;
+  phase?: string;
+  attempts: number;
+  verified: boolean;
+  commit: string | null;
+}
+
+const open = new Set<Project>();
+afterEach(async () => {
+  for (const project of open) await project.remove();
+  open.clear();
+});
+
+/** A repository with one commit on main, and a sprint ready to run. It is removed after the test. */
+export function createProject({ stories = ['A'], agent = {}, config, files, ...place }: Plan = {}): Project {
+  const project = new Project(place);
+  project.initRepository({ 'src/base.txt': 'base\n', ...files });
+  project.configure(config);
+  project.writeStories(stories);
+  for (const [story, turns] of Object.entries(agent)) project.stage.script(story, [turns].flat());
+  return project;
+}
+
+/** An empty workspace, with a home and a state folder of its own. Nothing of the user's environment reaches it but PATH. */
+export class Project {
+  /** Holds everything. */
+  readonly folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'ralph-test-')));
+  readonly stage = new Stage(path.join(this.folder, 'stage'));
+  readonly root: string;
+  readonly workspace: string;
+  readonly env: NodeJS.ProcessEnv = {
+    PATH: [this.stage.bin, process.env.PATH].join(path.delimiter),
+    HOME: path.join(this.folder, 'home'),
+    RALPH_STATE_DIR: path.join(this.folder, 'state'),
+    STAGE: this.stage.folder,
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+
+  constructor({ name = 'repo', subfolder = '' }: Pick<Plan, 'name' | 'subfolder'> = {}) {
+    open.add(this);
+    this.root = path.join(this.folder, name);
+    this.workspace = path.join(this.root, subfolder);
+    mkdirSync(this.workspace, { recursive: true });
+    const settings = '[user]\nname = Tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\n';
+    this.write({ [path.join(this.folder, 'home', '.gitconfig')]: settings });
+  }
+
+  // The user's files. Names are relative to the workspace.
+
+  /** A file that starts with `#!` is made executable. */
+  write(files: Record<string, string>): void {
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(path.dirname(this.path(name)), { recursive: true });
+      writeFileSync(this.path(name), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+    }
+  }
+
+  read(name: string): string {
+    return readFileSync(this.path(name), 'utf8');
+  }
+
+  path(name: string): string {
+    return path.resolve(this.workspace, name);
+  }
+
+  configure(config: Plan['config'] = {}): void {
+    const usual = { agent: { kind: 'command', command: ['scripted-agent'] }, checkScript: CHECK };
+    this.write({ '.ralph/config.json': JSON.stringify({ ...usual, ...config }, null, 2) });
+  }
+
+  writeStories(entries: NonNullable<Plan['stories']>): void {
+    const stories = entries
+      .map((entry) => (typeof entry === 'string' ? { id: entry } : entry))
+      .map((story) => ({ title: `Story ${story.id}`, ...story }));
+    this.write({ '.ralph/stories.json': JSON.stringify({ project: 'Test', branchName: BRANCH, stories }, null, 2) });
+  }
+
+  // The user's git.
+
+  git(...args: string[]): string {
+    return execFileSync(GIT, args, { cwd: this.root, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
+  }
+
+  initRepository(files: Record<string, string>): void {
+    this.git('init', '--template=');
+    this.commit(files, 'Start');
+  }
+
+  /** Commits these files, and no others, in the checkout. */
+  commit(files: Record<string, string>, message = 'By the user'): void {
+    this.write(files);
+    this.git('add', '--force', '--', ...Object.keys(files).map((name) => this.path(name)));
+    this.git('commit', '--no-verify', '--message', message);
+  }
+
+  /** Visits the sprint branch to commit there. */
+  commitToSprint(files: Record<string, string>): void {
+    this.git('switch', BRANCH);
+    this.commit(files);
+    this.git('switch', 'main');
+  }
+
+  /** The subjects of the sprint branch's commits after the first, oldest first. */
+  log(): string[] {
+    return this.git('log', '--reverse', '--format=%s', BRANCH, '--').split('\n').slice(1);
+  }
+
+  /** The files on the sprint branch, relative to the repository. */
+  files(): string[] {
+    return this.git('ls-tree', '-r', '-z', '--name-only', BRANCH).split('\0').filter(Boolean);
+  }
+
+  /** A file on the sprint branch, less its last line end. */
+  landed(name: string): string {
+    return this.git('show', `${BRANCH}:${name}`);
+  }
+
+  // The command.
+
+  /** Starts `ralph-sprint`. Await `.exits(code)`. */
+  ralph(...args: string[]): Command {
+    return new Command([process.execPath, CLI, ...args], this.workspace, this.env);
+  }
+
+  async status(): Promise<{ running: boolean; iterations: number; stories: StoryStatus[] }> {
+    return JSON.parse((await this.ralph('status', '--json').exits(0)).stdout);
+  }
+
+  /** Each story's status in a few words, such as "done verified 1" or "needs-you question 1". The number is its attempts. */
+  async board(): Promise<Record<string, string>> {
+    const words = ({ state, reason, verified, attempts }: StoryStatus) =>
+      [state, reason, verified && 'verified', String(attempts)].filter(Boolean).join(' ');
+    return Object.fromEntries((await this.status()).stories.map((story) => [story.id, words(story)]));
+  }
+
+  // The machine.
+
+  /** Runs shell scripts around each git command of the engine's whose arguments match a shell pattern. */
+  aroundGit(pattern: string, { before = ':', after = ':' }): void {
+    const real = `'${GIT}' "$@"`;
+    this.stage.install(
+      'git',
+      `case "$*" in ${pattern}) ${before}; ${real}; code=$?; ${after}; exit $code;; esac\nexec ${real}`,
+    );
+  }
+
+  /** Leaves only these programs on the PATH. A test of `"agent": "auto"` must call this, lest it find a real agent. */
+  limitPrograms(...names: string[]): void {
+    for (const name of names) symlinkSync(which.sync(name), path.join(this.stage.bin, name));
+    this.env.PATH = this.stage.bin;
+  }
+
+  /** Calls the engine in this process, with the project's environment. */
+  async within<T>(work: () => Promise<T>): Promise<T> {
+    const { env } = process;
+    process.env = this.env;
+    try {
+      return await work();
+    } finally {
+      process.env = env;
+    }
+  }
+
+  /** The ids of the live processes that were started for this project, however indirectly. */
+  async processes(): Promise<number[]> {
+    const rows = await listProcesses();
+    return rows.filter((row) => row.environment().includes(`STAGE=${this.stage.folder}`)).map(({ pid }) => pid);
+  }
+
+  async remove(): Promise<void> {
+    await until("the project's processes have gone", async () => {
+      const left = await this.processes();
+      for (const pid of left) kill(pid);
+      return left.length === 0;
+    });
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended since it was listed.
+  }
+}
