@@ -14,19 +14,19 @@ export async function status(workspace: string, json: boolean): Promise<number> 
 
 /** Programs are written against this: add to it, and never rename or drop. */
 function statusJson({ running, project, branch, iterations, costUsd, tokens, cards }: Board) {
-  return { running, project, branch, iterations, costUsd: dollars(costUsd), tokens, stories: cards.map(storyJson) };
+  return { running, project, branch, iterations, costUsd: rounded(costUsd), tokens, stories: cards.map(storyJson) };
 }
 
 function storyJson(card: Card) {
   const { id, title, dependsOn, state, need, attempt, blockedBy, attempts, verified, landed, costUsd, tokens } = card;
   return {
     ...{ id, title, dependsOn, state, reason: need?.reason, detail: need?.detail, phase: attempt?.phase, blockedBy },
-    ...{ attempts, verified, commit: landed?.commit ?? null, costUsd: dollars(costUsd), tokens },
+    ...{ attempts, verified, commit: landed?.commit ?? null, costUsd: rounded(costUsd), tokens },
     conversation: card.conversation,
   };
 }
 
 /** Without the noise that adding binary fractions leaves. */
-function dollars(amount: number): number {
+function rounded(amount: number): number {
   return Number(amount.toFixed(6));
 }

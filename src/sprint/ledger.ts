@@ -90,9 +90,11 @@ function enterTotals(ledger: Ledger, at: number, event: SprintEvent): void {
     case 'phase':
       if (run) run.phase = event.story === undefined ? event.phase : undefined;
       break;
+    case 'attempt-started':
+      if (run) run.phase = undefined;
+      break;
     case 'agent-started':
       ledger.agent = event.agent;
-      if (run) run.phase = undefined;
       for (const total of totals) total.iterations++;
       break;
     case 'agent-ended':

@@ -1,6 +1,6 @@
 import type { Limits } from './config';
 import type { Ledger } from './ledger';
-import { plural } from './text';
+import { dollars, plural } from './text';
 
 export type RunLimits = Pick<Limits, 'iterations' | 'costUsd' | 'tokens'>;
 
@@ -8,7 +8,7 @@ export type RunLimits = Pick<Limits, 'iterations' | 'costUsd' | 'tokens'>;
 export function reachedLimit({ run }: Ledger, { iterations, costUsd, tokens }: RunLimits): string | undefined {
   if (!run) return undefined;
   if (run.iterations >= iterations) return plural(iterations, 'iteration');
-  if (costUsd !== undefined && run.costUsd >= costUsd) return `$${costUsd}`;
+  if (costUsd !== undefined && run.costUsd >= costUsd) return dollars(costUsd);
   if (tokens !== undefined && run.tokens >= tokens) return plural(tokens, 'token');
   return undefined;
 }

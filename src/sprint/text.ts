@@ -47,3 +47,7 @@ export function duration(milliseconds: number): string {
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }
+
+export function dollars(amount: number): string {
+  return amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`;
+}

@@ -3,7 +3,7 @@ import { countOf, progressOf, type Board, type Card, type State } from './board'
 import type { Diagnostic } from './diagnostic';
 import type { Failure, Need, Phase } from './events';
 import { describeProblem } from './problem';
-import { oneLine, plural, shorten } from './text';
+import { dollars, oneLine, plural, shorten } from './text';
 
 export const STATE_NAMES: Record<State, string> = {
   'needs-you': 'Needs you',
@@ -66,7 +66,7 @@ export function describeEnding(board: Board): string | undefined {
 
 export function describeUsage({ costUsd, tokens }: { costUsd: number; tokens: number }): string[] {
   const compact = new Intl.NumberFormat('en', { notation: 'compact' });
-  return [tokens > 0 && `${compact.format(tokens)} tokens`, costUsd > 0 && `$${costUsd.toFixed(2)}`].filter(
+  return [tokens > 0 && `${compact.format(tokens)} tokens`, costUsd > 0 && dollars(costUsd)].filter(
     (part) => part !== false,
   );
 }

@@ -1,5 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
+// Reached as `z.core`, this would bundle every one of zod's translations.
+import { toDotPath } from 'zod/v4/core';
 import type { Fault } from '../sprint/problem';
 import { shorten } from '../sprint/text';
 
@@ -79,11 +81,11 @@ function valueAt(object: unknown, key: PropertyKey | undefined): unknown {
 }
 
 function nameOf(path: Fault['path']): string {
-  return path.length === 0 ? 'The file' : `"${z.core.toDotPath(path)}"`;
+  return path.length === 0 ? 'The file' : `"${toDotPath(path)}"`;
 }
 
 function remedyForKey(key: string, parent: Fault['path'], schema: z.ZodType): string {
-  const here = z.core.toDotPath(parent);
+  const here = toDotPath(parent);
   const known = knownKeys(schema);
   const siblings = known.filter(({ owner, name }) => owner === here && name !== key).map(({ name }) => name);
   const home = known.find(({ owner, name }) => owner !== here && name === key)?.owner;
