@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Landing } from '../sprint/events';
 import type { Story } from '../sprint/stories';
-import { oneLine } from '../sprint/text';
+import { itemsOf } from './markdown-items';
 import { LEARNINGS_FILE, PROGRESS_FILE } from './paths';
 import { readTextFile } from './text-file';
 
@@ -44,16 +44,6 @@ export function addLearnings(workspace: string, learnings: readonly string[]): v
   const known = new Set(itemsOf(old));
   const items = [...new Set(learnings)].filter((learning) => !known.has(learning)).map((item) => `- ${item}\n`);
   if (items.length > 0) append(path.join(workspace, LEARNINGS_FILE), old, '# Learnings\n\n', items.join(''));
-}
-
-function itemsOf(markdown: string): string[] {
-  return markdown
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(/^#{1,6} .*/gm, '')
-    .split(/^ ?(?:[-*+]|\d+[.)])[ \t]+|\n\n(?=\S)/m)
-    .map(oneLine)
-    .filter(Boolean);
 }
 
 /** Appends with the file's own line ends, after the title if the file is new. */

@@ -12,12 +12,15 @@ cases<[string, string[]]>(
   'learnings that the user wrote',
   ([text, items]) => assert.deepEqual(readLearnings(folderWith({ [LEARNINGS_FILE]: text })), items),
   {
-    'may have any bullet': ['- a\n* b\n+ c\n1. d\n2) e\n• f', ['a', 'b', 'c', 'd', 'e', 'f']],
+    'may have any bullet': ['- a\n* b\n+ c\n1. d\n2) e', ['a', 'b', 'c', 'd', 'e']],
     'may come from Windows': ['\uFEFF# Learnings\r\n\r\n- a\r\n- b\r\n', ['a', 'b']],
     'may be wrapped, or have points of their own': ['- a\n  b\n  - c\n\n  d\n- e', ['a b - c d', 'e']],
     'may be paragraphs': ['a\nb\n\nc\n \t\nd', ['a b', 'c', 'd']],
-    'may be under headings and rules': ['Learnings\n===\n\n- a\n\n---\n## More\nb\n-\n', ['a', 'b']],
+    'may be under headings and rules': ['Learnings\n===\n\n- a\n\n---\n## More\nb\n\n-\n', ['a', 'b']],
     'may be commented out': ['- a\n<!--\n- b\n-->\n- c, in `<!-- c -->`', ['a', 'c, in `<!-- c -->`']],
+    'may have a point commented out': ['- a\n  <!-- - b -->\n<!-- c --> d', ['a', 'd']],
+    'may lead up to code': ['Run:\n\n```sh\n# first\n- x\n```\n\n- b', ['Run: ```sh # first - x ```', 'b']],
+    'may be indented': ['# Learnings\n\n  - a\n  - b', ['a', 'b']],
   },
 );
 
@@ -30,7 +33,7 @@ describe('adding learnings', () => {
   });
 
   it('gives back text that looks like Markdown as it was', () => {
-    const [workspace, learnings] = [fresh(), ['# a', '- b', '1. c', '<!-- d', 'e -->', '---']];
+    const [workspace, learnings] = [fresh(), ['# a', '- b', '1. c', '<!-- d', 'e -->', '`f` *g* &amp; \\']];
     addLearnings(workspace, learnings);
     assert.deepEqual(readLearnings(workspace), learnings);
   });

@@ -1,0 +1,24 @@
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { oneLine } from '../sprint/text';
+
+type Block = ReturnType<typeof fromMarkdown>['children'][number];
+
+/** Each list item and each loose paragraph, on one line and with its markup. Headings, rules and comments are not items. */
+export function itemsOf(markdown: string): string[] {
+  // The parser's offsets do not count a byte-order mark.
+  const source = markdown.replace(/^\uFEFF/, '');
+  const textOf = ({ type, position }: Block) => {
+    const text = source.slice(position?.start.offset, position?.end.offset);
+    return type === 'html' ? text.replace(/<!--.*?-->/gs, '') : text;
+  };
+
+  const items: Block[][] = [];
+  for (const block of fromMarkdown(source).children) {
+    if (block.type === 'heading' || block.type === 'thematicBreak') items.push([]);
+    else if (block.type === 'list') for (const item of block.children) items.push(item.children);
+    // A code block means little without the words that lead up to it.
+    else if (block.type === 'code') items.push([...(items.pop() ?? []), block]);
+    else items.push([block]);
+  }
+  return items.map((blocks) => oneLine(blocks.map(textOf).join(' '))).filter(Boolean);
+}
