@@ -33,6 +33,12 @@ const SYNTAX: Record<ReturnType<typeof printParseErrorCode>, string> = {
   '<unknown ParseErrorCode>': 'This is not JSON',
 };
 
+/** What comes along with JSON that is copied from a chat or a web page. */
+const PASTED = [
+  { start: /^```/, cause: 'This is a Markdown code fence, and not JSON.', remedy: 'Remove the lines with ```.' },
+  { start: /^\u00A0/, cause: 'This is a no-break space.', remedy: 'Replace each one with a plain space.' },
+];
+
 /** A JSON file of the user's, with comments and trailing commas, that knows the line of each value. */
 export class JsonFile {
   readonly root: Node;
@@ -49,8 +55,11 @@ export class JsonFile {
     const [error] = errors;
     if (text.trim() === '') throw this.refusalAt(0, 'The file is empty.', 'Restore it, or delete it and run Set Up.');
     if (error || !root) {
+      const offset = error?.offset ?? 0;
+      const pasted = PASTED.find(({ start }) => start.test(source.slice(offset)));
+      if (pasted) throw this.refusalAt(offset, pasted.cause, pasted.remedy);
       const cause = SYNTAX[error ? printParseErrorCode(error.error) : 'ValueExpected'];
-      throw this.refusalAt(error?.offset ?? 0, `${cause}.`, 'Correct the JSON there.');
+      throw this.refusalAt(offset, `${cause}.`, 'Correct the JSON there.');
     }
     this.root = root;
     this.refuseRepeatedKeys(root);
