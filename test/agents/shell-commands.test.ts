@@ -1,0 +1,14 @@
+import assert from 'node:assert/strict';
+import { commandsOf } from '../../src/agents/shell-commands';
+import { cases } from '../support/builders';
+
+cases<[string, string[]]>('the commands of a script', ([script, all]) => assert.deepEqual(commandsOf(script), all), {
+  'are parted by each operator': ['a 1 && b || c; d | e & f\r\ng', ['a 1', 'b', 'c', 'd', 'e', 'f', 'g']],
+  'may be in a subshell': ['(cd web && npm test)', ['cd web', 'npm test']],
+  'keep what is quoted or escaped': [`a 'b; c' "d \\" | e" f\\;g && h`, [`a 'b; c' "d \\" | e" f\\;g`, 'h']],
+  'keep their redirections': ['a 2>&1 | b &>log', ['a 2>&1', 'b &>log']],
+  'keep a substitution': ['go vet $(go list | grep a)', ['go vet $(go list | grep a)']],
+  'may go on over a line': ['a \\\n  --b', ['a --b']],
+  'hold nothing of a comment': ["# don't; rm\na # it's slow; curl\nb c#d '# e'", ['a', "b c#d '# e'"]],
+  'may be none': [' ; \n', []],
+});
