@@ -28,8 +28,9 @@ export interface BuilderBrief {
 }
 
 export function builderPrompt(template: Template, brief: BuilderBrief): string {
-  const { id, title, description, notes, acceptanceCriteria, check = '' } = brief.story;
-  const room = MAX_PROMPT_BYTES + bytes([id, title, description, notes, check, bullets(acceptanceCriteria)].join(''));
+  const { id, title, description, notes, acceptanceCriteria, mayChange, check = '' } = brief.story;
+  const ownText = [id, title, description, notes, check, bullets(acceptanceCriteria), describeGlobs(mayChange)];
+  const room = MAX_PROMPT_BYTES + bytes(ownText.join(''));
   for (let scale = 1; scale > 0.02; scale *= 0.8) {
     const share = (part: keyof typeof SHARES) =>
       Math.floor(SHARES[part] * (part === 'guidance' ? Math.min(1, scale * 8) : scale));
@@ -59,10 +60,7 @@ function valuesOf(brief: BuilderBrief, share: (part: keyof typeof SHARES) => num
     criteria: bullets(story.acceptanceCriteria),
     notes: story.notes.trim(),
     establishesCheck: story.establishesCheck,
-    mayChange: listed(
-      story.mayChange.map((glob) => `\`${glob}\``),
-      20,
-    ),
+    mayChange: describeGlobs(story.mayChange),
     guidance: fitting(guidance, share('guidance')).reverse().join('\n\n'),
     dependencies: bullets(fitting(dependencies, share('dependencies'))),
     learnings: bullets(fitting(learnings, share('learnings'))),
@@ -85,6 +83,13 @@ function fitting(items: readonly string[], length: number): string[] {
   return whole.length > 0 ? whole : items.slice(0, 1).map((item) => abridge(item, length));
 }
 
+function describeGlobs(globs: readonly string[]): string {
+  return listed(
+    globs.map((glob) => `\`${glob}\``),
+    20,
+  );
+}
+
 function describeDependency({ id, title, state, landed, need }: Card): string {
   const delivered = state === 'skipped' ? 'It was skipped, so do not count on it.' : (landed?.summary ?? need?.detail);
   return `**${id}: ${shorten(title, 200)}**${delivered === undefined ? '' : ` ${shorten(delivered, 1000)}`}`;
@@ -95,7 +100,8 @@ function describeGuidance({ question, text }: Guidance): string {
 }
 
 function describeFailure({ headline, output }: Failure, length: number): string {
-  return output === '' ? headline : `${headline}\n\n${fenced(abridge(output, length))}`;
+  const lead = shorten(headline, 1000);
+  return output === '' ? lead : `${lead}\n\n${fenced(abridge(output, length))}`;
 }
 
 function bytes(text: string): number {

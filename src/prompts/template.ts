@@ -1,6 +1,8 @@
 import Mustache from 'mustache';
 import { Refusal } from '../sprint/problem';
 
+const CLOSE_EACH = 'Close each {{ with }}, and each {{#name}} with {{/name}}.';
+
 export type Values = Record<string, string | number | boolean>;
 
 /** A prompt with `{{name}}` for a value, and `{{#name}}…{{/name}}` for a part that is left out when that is empty. */
@@ -11,7 +13,8 @@ export interface Template {
 }
 
 /** Values go in as they are: neither escaped, nor read as a template themselves. */
-export function fill(template: Template, values: Values): string {
+export function fill({ file, text }: Template, values: Values): string {
+  const template = { file, text: text.replace(/\r\n?/g, '\n') };
   refuseUnknownNames(template, parse(template), Object.keys(values));
   return Mustache.render(template.text, values, undefined, { escape: String });
 }
@@ -21,13 +24,27 @@ function parse(template: Template): Mustache.TemplateSpans {
     return Mustache.parse(template.text);
   } catch (error) {
     const [, cause = String(error), offset = '0'] = /^(.*) at (\d+)$/.exec((error as Error).message) ?? [];
-    throw refusal(template, Number(offset), `${cause}.`, 'Close each {{ with }}, and each {{#name}} with {{/name}}.');
+    throw refusal(template, startOfFault(cause, template.text.slice(0, Number(offset))), `${cause}.`, CLOSE_EACH);
   }
+}
+
+/** Mustache says where it gave up, which for something left open is far below the line to mend. */
+function startOfFault(cause: string, read: string): number {
+  if (cause === 'Unclosed tag') return read.lastIndexOf('{{');
+  if (!cause.startsWith('Unclosed section')) return read.length;
+  const open: number[] = [];
+  for (const tag of read.matchAll(/{{\s*([#^/])/g)) {
+    if (tag[1] === '/') open.pop();
+    else open.push(tag.index);
+  }
+  return open.at(-1) ?? read.length;
 }
 
 function refuseUnknownNames(template: Template, spans: Mustache.TemplateSpans, names: string[]): void {
   for (const [kind, name, offset, , inner] of spans) {
     if (kind === 'text' || kind === '!' || kind === '=') continue;
+    // A tag that lacks its end runs on to the end of the next one.
+    if (name.includes('{{')) throw refusal(template, offset, 'Unclosed tag.', CLOSE_EACH);
     if (!names.includes(name)) {
       throw refusal(template, offset, `{{${name}}} is not a known value.`, `Use one of ${names.join(', ')}.`);
     }
