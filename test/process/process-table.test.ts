@@ -1,0 +1,23 @@
+import assert from 'node:assert/strict';
+import { parsePs } from '../../src/process/process-table';
+
+describe('the output of ps', () => {
+  it('gives each live process, with its start and its environment', () => {
+    const rows = parsePs(
+      [
+        '    1     0     1 Ss   Tue Dec  1 09:00:00 2026     /sbin/launchd',
+        '  412     1   400 Z+   Sat Dec 26 10:15:01 2026     <defunct>',
+        '99998   412 99990 S+   Sat Dec 26 10:15:02 2026     /My Apps/node a.js RALPH_MARKS=m1',
+        'and a second line of its arguments',
+        '',
+      ].join('\n'),
+    );
+    assert.deepEqual(
+      rows.map(({ pid, parent, group, started, environment }) => [pid, parent, group, started, environment().trim()]),
+      [
+        [1, 0, 1, 'Tue Dec  1 09:00:00 2026', '/sbin/launchd'],
+        [99998, 412, 99990, 'Sat Dec 26 10:15:02 2026', '/My Apps/node a.js RALPH_MARKS=m1'],
+      ],
+    );
+  });
+});
