@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import type { SprintEvent } from '../../src/sprint/events';
@@ -76,5 +76,40 @@ describe('reading the board', () => {
     );
     setBranchName(workspace, 'next');
     assert.equal(reader.read(false).branch, 'next');
+  });
+});
+
+describe('the last good board', () => {
+  const spoil = (workspace: string) => writeFileSync(path.join(workspace, STORIES_FILE), '{ "stories": [');
+
+  it('invariant 7: there is none, and not an empty one, if the stories could never be read', () => {
+    const workspace = workspaceOf();
+    const reader = new BoardReader(workspace);
+    spoil(workspace);
+    refusalOf(() => reader.read(false));
+    assert.equal(reader.lastGood(false), undefined);
+  });
+
+  it('follows the journal while the stories are unreadable', () => {
+    const workspace = workspaceOf();
+    const reader = new BoardReader(workspace);
+    reader.read(false);
+    spoil(workspace);
+    for (const event of landed('A')) new Journal(workspace, 'ralph/sprint').append(event);
+    refusalOf(() => reader.read(true));
+    assert.deepEqual(
+      reader.lastGood(true)?.cards.map(({ state }) => state),
+      ['done', 'ready', 'done'],
+    );
+  });
+
+  it('stays as it was while the journal is unreadable', () => {
+    const workspace = workspaceOf();
+    const reader = new BoardReader(workspace);
+    for (const event of landed('A')) new Journal(workspace, 'ralph/sprint').append(event);
+    const board = reader.read(false);
+    appendFileSync(path.join(workspace, JOURNAL), '{}\n');
+    refusalOf(() => reader.read(false));
+    assert.deepEqual(reader.lastGood(false), board);
   });
 });
