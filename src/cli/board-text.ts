@@ -1,3 +1,4 @@
+import { shellWord } from '../runner/terminal-text';
 import { progressOf, type Board, type Card } from '../sprint/board';
 import { listed, oneLine, plural, shortCommit, shorten } from '../sprint/text';
 import { describeNeed, describeUsage, GLYPHS, PHASE_NAMES } from '../sprint/wording';
@@ -36,7 +37,7 @@ function needText(card: Card): string[] {
   if (!need) return [];
   const lines = need.detail.split('\n').filter((line) => line.trim() !== '');
   const shown = need.reason === 'question' ? lines : [...lines.slice(0, 1), ...lines.slice(1).slice(-DETAIL_LINES)];
-  const word = /^[\w.-]+$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`;
+  const word = shellWord(id);
   const commands: Partial<Record<typeof need.reason, string>> = {
     question: `answer ${word} "…"`,
     'already-done': `approve ${word}`,

@@ -1,4 +1,5 @@
 import { Git } from './git';
+import { readReflog } from './reflog';
 import type { Repository, Revision } from './repository';
 
 export interface Tip extends Revision {
@@ -10,6 +11,8 @@ export type Move = { kind: 'moved' } | { kind: 'stale' } | { kind: 'edits-in-the
 
 /** The sprint branch. */
 export class Branch {
+  /** The commit that the branch was at when it was last read or moved through this object. */
+  lastSeen: string | undefined;
   private readonly ref: string;
 
   constructor(
@@ -28,12 +31,16 @@ export class Branch {
   async tip(): Promise<Tip | undefined> {
     const format = '--format=%(refname)%00%(objectname)%00%(tree)%00%(worktreepath)';
     const [ref, commit = '', tree = '', checkout] = await this.repository.git.list(['for-each-ref', format, this.ref]);
-    return ref === this.ref ? { commit, tree, checkout } : undefined;
+    if (ref !== this.ref) return undefined;
+    this.lastSeen = commit;
+    return { commit, tree, checkout };
   }
 
   /** Returns what git said, if it refused. */
   async create(commit: string): Promise<string | undefined> {
-    const { code, stderr } = await this.repository.git.try(['update-ref', '-m', 'ralph: start', this.ref, commit, '']);
+    const args = ['update-ref', '--create-reflog', '-m', 'ralph: start', this.ref, commit, ''];
+    const { code, stderr } = await this.repository.git.try(args);
+    if (code === 0) this.lastSeen = commit;
     return code === 0 ? undefined : stderr;
   }
 
@@ -46,6 +53,19 @@ export class Branch {
     const input = `${[...existing, `^${this.ref}`].join('\n')}\n`;
     const beyond = new Set((await git.run(['rev-list', '--stdin'], { input })).split('\n'));
     return new Set(existing.filter((commit) => !beyond.has(commit)));
+  }
+
+  /**
+   * If the branch is at one of `commits`, puts it back where it last was at none of them, or else at `fallback`.
+   * `keep` first gets the commit that is to come off.
+   */
+  async takeOff(commits: readonly string[], fallback: string, keep: (commit: string) => Promise<void>): Promise<void> {
+    const { git } = this.repository;
+    const tip = commits.length === 0 ? undefined : await this.tip();
+    if (!tip || !commits.includes(tip.commit)) return;
+    const earlier = (await readReflog(git, this.ref)).find(({ commit }) => !commits.includes(commit));
+    await keep(tip.commit);
+    await git.run(['update-ref', '-m', 'ralph: restore', this.ref, earlier?.commit ?? fallback, tip.commit]);
   }
 
   /** Moves the branch to a child of `from`, if it is still there. A checkout of the branch is fast-forwarded with it. */
@@ -66,7 +86,10 @@ export class Branch {
     const { code, stderr } = await (tip.checkout === undefined
       ? git.try(['update-ref', '-m', 'ralph: land', this.ref, to, from])
       : new Git(tip.checkout, git.env).try(forward));
-    if (code === 0) return { kind: 'moved' };
+    if (code === 0) {
+      this.lastSeen = to;
+      return { kind: 'moved' };
+    }
     if ((await this.tip())?.commit !== from) return { kind: 'stale' };
     if (tip.checkout !== undefined) return { kind: 'edits-in-the-way', said: stderr };
     throw new Error(`git could not move ${this.name}: ${stderr}`);

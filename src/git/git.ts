@@ -4,7 +4,8 @@ import type { Environment } from '../process/environment';
 
 /** Our bookkeeping is not the user's doing, so it runs none of their hooks and starts nothing that outlives it. */
 export const QUIET = ['gc.auto=0', 'maintenance.auto=false', 'core.fsmonitor=false'].flatMap((item) => ['-c', item]);
-const PLUMBING = [...QUIET, '-c', `core.hooksPath=${devNull}`, '--literal-pathspecs'];
+export const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`];
+const PLUMBING = [...QUIET, ...NO_HOOKS, '--literal-pathspecs'];
 
 export interface GitResult {
   /** Undefined when git could not be started. */

@@ -57,6 +57,11 @@ export class LaneMemory {
     return this.copied.has(name) || covers(this.fromSetup, name);
   }
 
+  /** Whether a file that git does not track is nobody's work. */
+  isLitter(name: string): boolean {
+    return this.keeps(name) || this.fromChecks.has(name);
+  }
+
   /** Whether a tracked file is as set-up edited it. Edited again, it is somebody's work. */
   keepsEdit(name: string): boolean {
     const written = this.fromSetup.get(name);
@@ -94,7 +99,7 @@ export class LaneMemory {
 
   private stamp(name: string, kind: Kind): string {
     const file = path.resolve(this.worktree.root, name);
-    const stats = lstatSync(file, { throwIfNoEntry: false });
+    const stats = this.worktree.reaches(name) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
     if (!stats) return 'missing';
     if (kind === 'ignored' || !stats.isFile()) return 'present';
     if (kind === 'untracked') return `${stats.size} ${stats.mtimeMs}`;

@@ -2,8 +2,9 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { nulTerminated, type Git } from './git';
 import { LaneMemory, type Turn } from './lane-memory';
-import type { Repository } from './repository';
-import { rememberIndex, takeSnapshot, type Snapshot } from './snapshot';
+import { unstageLitter } from './litter';
+import type { Repository, Revision } from './repository';
+import { markStart, takeSnapshot, type Snapshot } from './snapshot';
 import { readStatus, type Status } from './status';
 import { Worktree } from './worktree';
 
@@ -52,7 +53,7 @@ export class Lane {
     if (this.turn) throw new Error('The lane holds work that has not been saved');
     const status = await this.tidy();
     if (status.head !== base || status.branch !== undefined) {
-      await this.git.run(['update-ref', '--no-deref', 'HEAD', base]);
+      await this.detach(base);
       this.tidied = { ...status, head: base, branch: undefined };
     }
     if (this.staged !== tree) {
@@ -72,7 +73,7 @@ export class Lane {
     const [here, there] = await Promise.all([this.files(), this.repository.git.list(['ls-files', '-z'])]);
     const inLane = new Set(here);
     const inCheckout = new Set(there);
-    const wanted = names.filter((name) => !inLane.has(name) && !inCheckout.has(name));
+    const wanted = names.filter((name) => !inLane.has(name) && !inCheckout.has(name) && this.worktree.reaches(name));
     this.worktree.remove([...this.memory.copied, ...wanted].filter((name) => !inLane.has(name)));
     this.memory.copied = new Set(wanted);
     this.memory.save();
@@ -121,17 +122,19 @@ export class Lane {
     return result;
   }
 
-  /** Runs `git commit`, whose hooks may change the index and the files. */
-  async commit<T>(run: () => Promise<T>): Promise<T & { commit: string; tree: string }> {
+  /** Runs `git commit`, whose hooks may change the index and the files. `amend` commits the index again, without them. */
+  async commit<T extends { passed: boolean }>(run: () => Promise<T>, amend: () => Promise<T>): Promise<T & Revision> {
+    const meant = this.staged ?? (await this.git.run(['write-tree']));
     this.staged = undefined;
-    const result = await this.lend(run);
+    let result = await this.lend(run);
+    if ((await unstageLitter(this.worktree, this.memory, meant)) && result.passed) result = await this.lend(amend);
     const [commit = '', tree = ''] = (await this.git.run(['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n');
     return { ...result, commit, tree };
   }
 
   async beginTurn(turn: Omit<Turn, 'ignored'>): Promise<void> {
     const { ignored } = await this.tidy();
-    rememberIndex(this.worktree);
+    await markStart(this.worktree);
     this.memory.turn = { ...turn, ignored };
     this.memory.save();
     this.tidied = this.staged = undefined;
@@ -144,6 +147,8 @@ export class Lane {
     this.worktree.repair();
     const snapshot = await takeSnapshot(this.worktree, this.memory, turn, `${this.repository.prefix}.ralph/`);
     const saved = await save(snapshot, turn);
+    // A branch that the agent left checked out here could be checked out nowhere else.
+    await this.detach(turn.base);
     this.worktree.remove(snapshot.ignored);
     this.staged = snapshot.tree;
     this.memory.turn = undefined;
@@ -153,6 +158,10 @@ export class Lane {
 
   files(): Promise<string[]> {
     return this.git.list(['ls-files', '-z']);
+  }
+
+  private async detach(commit: string): Promise<void> {
+    await this.git.run(['update-ref', '--no-deref', '--create-reflog', 'HEAD', commit]);
   }
 
   /** Lets a program of the user's run in the lane. What it stages is no part of the tree. */

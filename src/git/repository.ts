@@ -5,9 +5,11 @@ import { Git, GitError } from './git';
 /** `merge-tree --write-tree` came with it. */
 export const OLDEST_GIT = { major: 2, minor: 38 };
 
+const ROLES = ['AUTHOR', 'COMMITTER'];
+
 /** Snapshots are ours, and must not fail for want of the user's identity or signing key. */
 const SNAPSHOT_IDENTITY = Object.fromEntries(
-  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+  ROLES.flatMap((role) => [
     [`GIT_${role}_NAME`, 'Ralph Sprint'],
     [`GIT_${role}_EMAIL`, 'ralph-sprint@localhost'],
   ]),
@@ -68,6 +70,12 @@ export class Repository {
     return code === 0 ? { commit, tree } : undefined;
   }
 
+  /** Whether git has a name and an address to commit under. */
+  async hasIdentity(): Promise<boolean> {
+    const results = await Promise.all(ROLES.map((role) => this.git.try(['var', `GIT_${role}_IDENT`])));
+    return results.every(({ code }) => code === 0);
+  }
+
   async treeOf(commit: string): Promise<string | undefined> {
     const { code, stdout } = await this.git.try(['rev-parse', '--verify', '--quiet', `${commit}^{tree}`]);
     return code === 0 ? stdout : undefined;
@@ -98,13 +106,16 @@ export class Repository {
     return { tree, conflicts };
   }
 
-  /** Those of `files` that hold conflict markers in a tree. */
-  async withMarkers(tree: string, files: readonly string[]): Promise<string[]> {
-    if (files.length === 0) return [];
-    const args = ['grep', '-lzE', '--no-color', '^(<{7,}|>{7,}) [0-9a-f]{40}', tree, '--', ...files];
+  /** The files changed since `base` that hold a replay's conflict markers, wherever those have been moved to. */
+  async withMarkers(base: string, tree: string): Promise<string[]> {
+    const changed = new Set(await this.changedFiles(base, tree));
+    const args = ['grep', '-lzE', '--no-color', '^(<{7,}|>{7,}) [0-9a-f]{40}', tree, '--'];
     const result = await this.git.try(args);
     if (result.code !== 0 && result.code !== 1) throw new GitError(args, result);
-    return result.stdout.split('\0').flatMap((name) => name.slice(tree.length + 1) || []);
+    return result.stdout
+      .split('\0')
+      .map((name) => name.slice(tree.length + 1))
+      .filter((name) => changed.has(name));
   }
 
   changedFiles(from: string, to: string): Promise<string[]> {

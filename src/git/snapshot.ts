@@ -1,7 +1,8 @@
 import { cpSync, existsSync, lstatSync } from 'node:fs';
 import path from 'node:path';
-import { nulTerminated } from './git';
+import { nulTerminated, type Git } from './git';
 import type { LaneMemory, Turn } from './lane-memory';
+import { readReflog } from './reflog';
 import { covers, readStatus, type Status } from './status';
 import type { Worktree } from './worktree';
 
@@ -9,13 +10,20 @@ export interface Snapshot {
   tree: string;
   /** New files that git ignores. They are in no commit, so no check may rely on them. */
   ignored: string[];
+  /** The commits that the agent made, on whatever branch. */
+  commits: string[];
 }
 
 const SAVED_INDEX = 'ralph-index';
 
-/** The agent may stage, commit or mark files unchanged as it likes: its work is measured against this copy. */
-export function rememberIndex(worktree: Worktree): void {
+/** How a reflog tells of a commit that was made there, and not merely visited. */
+const MAKES_A_COMMIT =
+  /^(commit|cherry-pick|revert|am)\b|^[^:]*(\((pick|reword|squash|fixup|continue)\):|: Merge made)/;
+
+/** The agent may stage, commit or mark files unchanged as it likes: its work is measured from here. */
+export async function markStart(worktree: Worktree): Promise<void> {
   copyIndex(worktree, 'index', SAVED_INDEX);
+  await worktree.git.try(['reflog', 'expire', '--expire=all', 'HEAD']);
 }
 
 /** Stages what the lane's files hold that they did not when the turn began. */
@@ -33,14 +41,33 @@ export async function takeSnapshot(
   const forced = status.ignored.length === 0 ? [] : await forcedIn(worktree, agentIndex, status);
 
   const edited = status.modified.filter((name) => !memory.keepsEdit(name));
-  const added = [...status.untracked, ...forced].filter((name) => !memory.keeps(name) && !memory.fromChecks.has(name));
+  const added = [...status.untracked, ...forced].filter((name) => !memory.isLitter(name));
   const paths = [...edited, ...added].filter((name) => !name.startsWith(ours)).map((name) => name.replace(/\/$/, ''));
   const known = new Set([...turn.ignored, ...paths]);
   const ignored = status.ignored.filter((name) => !covers(known, name) && !memory.keeps(name));
-  if (paths.length > 0) {
-    await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], nulTerminated(paths));
-  }
-  return { tree: await git.run(['write-tree']), ignored };
+  // Asked to look at a deleted file, git refuses if its folder has become a link.
+  const deleted = new Set(status.deleted);
+  await updateIndex(
+    git,
+    ['--force-remove'],
+    paths.filter((name) => deleted.has(name)),
+  );
+  await updateIndex(
+    git,
+    ['--add', '--remove', '--replace'],
+    paths.filter((name) => !deleted.has(name)),
+  );
+  return { tree: await git.run(['write-tree']), ignored, commits: await commitsMade(git) };
+}
+
+async function updateIndex(git: Git, options: readonly string[], paths: readonly string[]): Promise<void> {
+  if (paths.length > 0) await git.run(['update-index', ...options, '-z', '--stdin'], nulTerminated(paths));
+}
+
+async function commitsMade(git: Git): Promise<string[]> {
+  return (await readReflog(git, 'HEAD'))
+    .filter(({ action }) => MAKES_A_COMMIT.test(action))
+    .map(({ commit }) => commit);
 }
 
 /** Ignored files that the agent added to git all the same. */
@@ -57,9 +84,9 @@ async function withoutNestedRepositories(worktree: Worktree, memory: LaneMemory)
     const status = await readStatus(worktree.git);
     const nested = status.untracked
       .filter((name) => name.endsWith('/') && !memory.keeps(name))
-      .map((name) => path.join(worktree.root, name, '.git'))
+      .map((name) => `${name}.git`)
       // A submodule has a file there instead, and is recorded as a submodule.
-      .filter((folder) => lstatSync(folder, { throwIfNoEntry: false })?.isDirectory());
+      .filter((folder) => lstatSync(path.join(worktree.root, folder), { throwIfNoEntry: false })?.isDirectory());
     if (nested.length === 0) return status;
     worktree.remove(nested);
   }

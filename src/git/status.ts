@@ -7,6 +7,8 @@ export interface Status {
   branch: string | undefined;
   /** Edited or deleted. */
   modified: string[];
+  /** Those of `modified` that are gone. */
+  deleted: string[];
   untracked: string[];
   ignored: string[];
 }
@@ -21,6 +23,7 @@ export async function readStatus(git: Git): Promise<Status> {
     head: matching(/^# branch\.oid (.+)/)[0] ?? '',
     branch: matching(/^# branch\.head (?!\(detached\))(.+)/)[0],
     modified: matching(/^(?:1 .[^.](?: \S+){6}|u(?: \S+){9}) (.+)/s),
+    deleted: matching(/^1 .D(?: \S+){6} (.+)/s),
     untracked: matching(/^\? (.+)/s),
     ignored: matching(/^! (.+)/s),
   };

@@ -1,4 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { Git } from './git';
 import type { Repository } from './repository';
@@ -22,7 +33,10 @@ export class Worktree {
     this.git = new Git(root, { ...repository.git.env, GIT_DIR: gitFolder, GIT_WORK_TREE: root });
   }
 
-  static async open(repository: Repository, root: string, commit: string): Promise<Worktree> {
+  static async open(repository: Repository, place: string, commit: string): Promise<Worktree> {
+    // Programs print the real path of their folder, and the lane must be known in what they print.
+    mkdirSync(path.dirname(place), { recursive: true });
+    const root = path.join(realpathSync.native(path.dirname(place)), path.basename(place));
     let gitFolder = findGitFolder(root, repository);
     if (gitFolder === undefined) {
       // git no longer knows these files, so they cannot be saved to a ref.
@@ -53,9 +67,19 @@ export class Worktree {
     return `${stats?.ino ?? 0} ${stats?.ctimeMs ?? 0}`;
   }
 
+  /** False when a folder on the way to a path has become a file, or a link that may lead out of the worktree. */
+  reaches(name: string): boolean {
+    const folder = path.dirname(name);
+    if (folder === '.') return true;
+    if (!this.reaches(folder)) return false;
+    return lstatSync(path.join(this.root, folder), { throwIfNoEntry: false })?.isDirectory() ?? true;
+  }
+
   /** Links are removed, and never followed. */
   remove(paths: readonly string[]): void {
-    for (const name of paths) rmSync(path.resolve(this.root, name), { recursive: true, force: true });
+    for (const name of paths) {
+      if (this.reaches(name)) rmSync(path.resolve(this.root, name), { recursive: true, force: true });
+    }
   }
 }
 

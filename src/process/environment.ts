@@ -12,6 +12,9 @@ const NOT_INHERITED = new Set([
   'GIT_INDEX_FILE',
   'GIT_COMMON_DIR',
   'GIT_PREFIX',
+  // Where the user's shell and package manager were. They too lead to the checkout.
+  'OLDPWD',
+  'INIT_CWD',
 ]);
 
 export function childEnvironment(): Environment {

@@ -85,7 +85,8 @@ function spawn({ command, cwd, env, input = '' }: Launch, mark: string) {
   const [file, ...args] = shell ? [isPosix ? `exec 2>&1; ${command}` : command] : command;
   return execa(file, args, {
     cwd,
-    env: marked(env, mark),
+    // Programs that trust PWD would otherwise work in the folder that we were started from.
+    env: { ...marked(env, mark), PWD: cwd },
     extendEnv: false,
     shell,
     input,

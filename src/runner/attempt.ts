@@ -86,7 +86,10 @@ async function land(
 ): Promise<'landed' | 'stale' | Need> {
   journal.append({ type: 'landing', story: story.id, landing });
   const move = landing.changed ? await branch.advance(tip.commit, landing.commit) : { kind: 'moved' as const };
-  if (move.kind === 'stale') return 'stale';
+  if (move.kind === 'stale') {
+    journal.append({ type: 'overtaken', story: story.id });
+    return 'stale';
+  }
   if (move.kind === 'edits-in-the-way') {
     const remedy = 'Commit or stash those edits, or switch to another branch, and retry. No agent will run again.';
     return {

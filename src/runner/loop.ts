@@ -74,17 +74,19 @@ function tickLanded({ workspace, journal }: Run, sprint: Sprint): Sprint {
   return { ...sprint, stories: ticked };
 }
 
-/** Cuts the attempt off if the user skips its story meanwhile. */
+/** Cuts the attempt off if the user skips its story meanwhile, by a command or by editing the file. */
 async function attemptWhileWanted(run: Run, controls: Controls, board: Board, story: Card): Promise<void> {
   const unwanted = new AbortController();
   controls.onWake = () => {
     if (isSkipped(run.workspace, story.id)) unwanted.abort();
   };
+  const rereading = setInterval(controls.onWake, REREAD_MS);
   try {
     await attempt(run, board, story, AbortSignal.any([controls.signal, unwanted.signal]));
   } catch (error) {
     if (error !== unwanted.signal.reason) throw error;
   } finally {
+    clearInterval(rereading);
     controls.onWake = undefined;
   }
 }

@@ -43,6 +43,14 @@ export async function requireCommit(repository: Repository): Promise<Revision> {
   });
 }
 
+export async function requireIdentity(repository: Repository): Promise<void> {
+  if (await repository.hasIdentity()) return;
+  throw new Refusal({
+    cause: 'git does not know who you are, so no story could be committed.',
+    remedy: 'Set your name and address with "git config --global user.name" and "git config --global user.email".',
+  });
+}
+
 export function requireAgent(workspace: string, config: Config): Agent {
   const found = findAgent(config.agent, workspace);
   if ('cause' in found) throw configRefusal(workspace, found);

@@ -6,7 +6,14 @@ import { Journal } from '../store/journal';
 import { readSprint } from '../store/stories-file';
 import { brief, readBuilderTemplate } from './briefing';
 import { readBoard, requireRunnable } from './decisions';
-import { requireAgent, requireBranch, requireCommit, requireRepository, requireStories } from './preflight';
+import {
+  requireAgent,
+  requireBranch,
+  requireCommit,
+  requireIdentity,
+  requireRepository,
+  requireStories,
+} from './preflight';
 
 export interface Preview {
   board: Board;
@@ -24,6 +31,7 @@ export async function preview(workspace: string, only?: string): Promise<Preview
   const branch = await requireBranch(workspace, repository, board.branch);
   if (!(await branch.tip())) await requireCommit(repository);
   const agent = requireAgent(workspace, config).name;
+  await requireIdentity(repository);
   if (only !== undefined) requireRunnable(board, only);
 
   const order = plannedOrder(board).filter(({ id }) => only === undefined || id === only);

@@ -11,13 +11,20 @@ export async function recover(run: Run): Promise<void> {
 
   const { journal, branch } = run;
   const records = [...journal.read().stories];
-  const onBranch = await branch.holding(
-    records.flatMap(([, { landing, landed }]) => (landing ?? landed)?.commit ?? []),
-  );
-  for (const [story, { attempt, landing, landed }] of records) {
+  const onBranch = await branch.holding(records.flatMap(([, { landing }]) => landing?.commit ?? []));
+  for (const [story, { attempt, landing }] of records) {
     if (landing && onBranch.has(landing.commit)) journal.append({ type: 'landed', story });
     else if (attempt) journal.append({ type: 'attempt-ended', story, counts: false });
-    else if (landed && !onBranch.has(landed.commit)) journal.append({ type: 'unlanded', story });
+  }
+  await noteUnlanded(run);
+}
+
+/** A story whose commit has been wound off the branch is no longer verified. */
+export async function noteUnlanded({ journal, branch }: Run): Promise<void> {
+  const records = [...journal.read().stories];
+  const onBranch = await branch.holding(records.flatMap(([, { landed }]) => landed?.commit ?? []));
+  for (const [story, { landed }] of records) {
+    if (landed && !onBranch.has(landed.commit)) journal.append({ type: 'unlanded', story });
   }
 }
 

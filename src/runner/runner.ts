@@ -21,7 +21,14 @@ import { serve } from './link';
 import { loop } from './loop';
 import { Narrator, type Line } from './narrator';
 import { takeOwnership, workspaceMark } from './ownership';
-import { requireAgent, requireBranch, requireCommit, requireRepository, requireStories } from './preflight';
+import {
+  requireAgent,
+  requireBranch,
+  requireCommit,
+  requireIdentity,
+  requireRepository,
+  requireStories,
+} from './preflight';
 import { recover } from './recovery';
 import { Workshop } from './workshop';
 
@@ -85,6 +92,7 @@ async function work(
   const repository = await requireRepository(workspace, marked(childEnvironment(), mark));
   const branch = await requireBranch(workspace, repository, sprint.branch);
   const agent = requireAgent(workspace, config);
+  await requireIdentity(repository);
   const template = readBuilderTemplate(workspace);
   if (options.story !== undefined) requireRunnable(toBoard(sprint, journal.read(), false), options.story);
 

@@ -16,6 +16,11 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n]/gu, '');
 }
 
+/** For a command that the user may paste into a shell. */
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** Colours a line by the glyph that it starts with. */
 export function colourLine(line: string): string {
   const style = STYLES[/^ *(.) /.exec(line)?.[1] ?? ''];

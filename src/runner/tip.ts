@@ -4,13 +4,21 @@ import { Refusal, type Problem } from '../sprint/problem';
 import { shortCommit } from '../sprint/text';
 import { configRefusal } from '../store/config-file';
 import { RunEnd, type Run } from './context';
+import { noteUnlanded } from './recovery';
+import { shellWord } from './terminal-text';
 import type { Job } from './workshop';
 
-export async function currentTip({ branch }: Pick<Run, 'branch'>): Promise<Tip> {
+/** Reads the tip, and brings the journal in line with it: anyone may have moved the branch. */
+export async function currentTip(run: Run): Promise<Tip> {
+  const { branch } = run;
   const tip = await branch.tip();
-  if (tip) return tip;
-  const cause = `The branch ${branch.name} was deleted during the run.`;
-  throw new Refusal({ cause, remedy: 'Restore it, or run again to start it afresh from HEAD.' });
+  if (!tip) {
+    const restore = `git branch ${shellWord(branch.name)} ${branch.lastSeen ?? 'HEAD'}`;
+    const cause = `The branch ${branch.name} was deleted during the run.`;
+    throw new Refusal({ cause, remedy: `Restore it with "${restore}", or run again to start it afresh from HEAD.` });
+  }
+  await noteUnlanded(run);
+  return tip;
 }
 
 /** Ends the run unless the tip works as it is: otherwise every story would fail for something that it did not do. */

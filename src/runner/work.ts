@@ -1,4 +1,5 @@
 // A story's work between attempts: kept under a ref, and moved along as the branch moves.
+import { Branch } from '../git/branch';
 import type { Revision } from '../git/repository';
 import type { Snapshot } from '../git/snapshot';
 import type { Work } from '../sprint/events';
@@ -43,16 +44,18 @@ export function keep({ repository, journal }: Keeper, story: string, commit: str
   return repository.keep(commit, `${safeName(journal.branch)}/${safeName(story)}`);
 }
 
-/** Saves what an agent left in the lane. */
+/** Saves what an agent left in the lane. Commits that it put on the sprint branch have passed no gate, and come off. */
 export async function saveSnapshot(
   run: Keeper,
   story: string,
   base: Revision,
-  { tree }: Snapshot,
+  { tree, commits }: Snapshot,
   report?: Report,
 ): Promise<Change> {
-  const unresolved = recordOf(run.journal.read(), story).work?.conflicts ?? [];
-  const change = { base, tree, conflicts: await run.repository.withMarkers(tree, unresolved) };
+  const { repository, journal } = run;
+  await new Branch(repository, journal.branch).takeOff(commits, base.commit, (commit) => keep(run, story, commit));
+  const hadConflicts = Boolean(recordOf(journal.read(), story).work?.conflicts.length);
+  const change = { base, tree, conflicts: hadConflicts ? await repository.withMarkers(base.commit, tree) : [] };
   await saveChange(run, story, change, report);
   return change;
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { glob } from 'tinyglobby';
 import { scriptFailure, type ScriptCause } from '../gate/failure';
 import { runScript, type Script, type ScriptResult } from '../gate/script';
-import { QUIET } from '../git/git';
+import { NO_HOOKS, QUIET } from '../git/git';
 import { Lane } from '../git/lane';
 import { locksFor, setupKey } from '../git/manifests';
 import type { Repository, Revision } from '../git/repository';
@@ -11,6 +11,8 @@ import type { Config } from '../sprint/config';
 import type { Failure, Phase } from '../sprint/events';
 import { Refusal } from '../sprint/problem';
 import { CONFIG_FILE, lanesFolder, RUN_FOLDER } from '../store/paths';
+
+const AMEND = ['--amend', '--no-edit', '--allow-empty', '--cleanup=verbatim'];
 
 /** Who a step is done for. */
 export interface Job {
@@ -72,7 +74,11 @@ export class Workshop {
     // A relative hooks folder, as husky sets, is ignored by git and so is missing from a lane.
     const hooks = ['-c', `core.hooksPath=${this.project.repository.hooksFolder}`];
     const command = ['git', ...QUIET, ...hooks, 'commit', '--quiet', '--cleanup=whitespace', '--file=-'] as const;
-    const result = await this.lane.commit(() => this.run('hook', job, command, message));
+    const amend = ['git', ...QUIET, ...NO_HOOKS, 'commit', '--quiet', ...AMEND] as const;
+    const result = await this.lane.commit(
+      () => this.run('hook', job, command, message),
+      () => this.run('hook', job, amend),
+    );
     return (await this.judge('hook', result, job)) ?? { commit: result.commit, tree: result.tree };
   }
 

@@ -83,6 +83,8 @@ const eventSchema = z.discriminatedUnion('type', [
   /** The intent to move the branch. After a crash, git tells whether it moved. */
   z.object({ type: z.literal('landing'), story, landing: landingSchema }),
   z.object({ type: z.literal('landed'), story }),
+  /** Someone else moved the branch first, and the attempt goes on. */
+  z.object({ type: z.literal('overtaken'), story }),
   /** `passes` and progress.md are written, so from here on `passes: false` is the user reopening the story. */
   z.object({ type: z.literal('ticked'), story }),
   /** The story's commit is no longer on the branch. */

@@ -129,6 +129,8 @@ function advance(record: StoryRecord, at: number, event: SprintEvent): StoryReco
       return endAttempt(record, event);
     case 'landing':
       return { ...record, landing: event.landing };
+    case 'overtaken':
+      return { ...record, landing: undefined };
     case 'landed': {
       if (!record.landing) return record;
       const { attempts, costUsd, tokens, conversation, logs, landing } = record;

@@ -96,6 +96,19 @@ describe("the branch's tip", () => {
       assert.equal(project.git('branch', '--list', '--format=%(worktreepath)', BRANCH), '');
     });
 
+    it("builds upon a commit of the user's that the agent has merely merged", async () => {
+      const project = createProject({
+        agent: { A: `hold A; git merge -q ${BRANCH}; work; git add -A; git commit -qm own` },
+      });
+      const run = project.ralph('run');
+      await project.stage.held('A');
+      project.commitToSprint({ 'src/user.txt': 'mine\n' });
+      project.stage.release('A');
+      await run.exits(0);
+
+      assert.deepEqual(project.log(), ['By the user', 'A: Story A']);
+    });
+
     it('takes its commits off after a crash too', async () => {
       const project = createProject({
         agent: { A: [`git switch -q ${BRANCH}; botch; git add -A; git commit -qm sneaked; hold A`, 'work'] },

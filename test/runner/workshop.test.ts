@@ -64,6 +64,17 @@ describe('the workshop', () => {
       assert.deepEqual(project.files(), ['.gitignore', 'src/A.txt', 'src/B.txt', 'src/base.txt']);
     });
 
+    it('invariant 3: are not removed or written through a link to the checkout', async () => {
+      const project = createProject({
+        agent: { A: 'rm -r keys; ln -s "$STAGE/../repo/keys" keys' },
+        config: { copyFiles: ['keys/*.pem'] },
+      });
+      project.write({ 'keys/a.pem': 'key' });
+      await project.ralph('run').exits(0);
+
+      assert.equal(project.read('keys/a.pem'), 'key');
+    });
+
     it('may not reach outside the repository', async () => {
       const project = createProject({ config: { copyFiles: ['../outside.txt'] } });
       project.write({ '../outside.txt': '' });

@@ -1,0 +1,13 @@
+import type { Git } from './git';
+
+export interface ReflogEntry {
+  commit: string;
+  /** Such as "commit (amend): The subject". */
+  action: string;
+}
+
+/** Where a ref has been, latest first. Empty when it has no reflog, or does not exist. */
+export async function readReflog(git: Git, ref: string): Promise<ReflogEntry[]> {
+  const { stdout } = await git.try(['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--']);
+  return [...stdout.matchAll(/^(\w+) (.*)/gm)].map(([, commit = '', action = '']) => ({ commit, action }));
+}
