@@ -14,15 +14,17 @@ await Promise.all([
     mainFields: ['module', 'main'],
     external: ['vscode'],
     loader: { '.md': 'text' },
-    // Bundled ES modules ask for their own place, to call createRequire.
-    define: { 'import.meta.url': '__filename' },
+    // Bundled ES modules ask for their own place, to call createRequire. zod asks for `navigator`, and the extension
+    // host logs an error at any use of that.
+    define: { 'import.meta.url': '__filename', navigator: 'undefined' },
   }),
   build({
     ...shared,
     entryPoints: { sidebar: 'webview/sidebar/main.tsx' },
     outdir: 'dist/webview',
     target: 'chrome128',
-    loader: { '.ttf': 'file' },
+    // Fetched apart, the icons would come late each time that the view is shown.
+    loader: { '.ttf': 'dataurl' },
   }),
   writeSchemas(),
 ]);

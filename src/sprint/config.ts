@@ -40,7 +40,7 @@ const permissions = z.strictObject({
 });
 
 export const configSchema = z.strictObject({
-  $schema: z.string().optional(),
+  $schema: z.string().optional().describe('A JSON schema, for an editor that lacks this extension.'),
   version: z.literal(1).optional().describe('The format of this file.'),
   agent: z
     .union([z.enum(['auto', 'claude']), longAgent])

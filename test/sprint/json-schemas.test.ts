@@ -23,9 +23,8 @@ describe('the JSON schemas', () => {
         all.some(([name]) => name === deep),
         deep,
       );
-    // The editor explains `$schema` itself.
     assert.deepEqual(
-      all.filter(([name, description]) => !description && name !== '$schema'),
+      all.filter(([, description]) => !description),
       [],
     );
   });

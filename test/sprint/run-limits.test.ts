@@ -13,7 +13,7 @@ cases<[Partial<RunLimits>, string?]>(
     'goes on, whatever earlier runs used': [{ costUsd: 2.51, tokens: 201 }],
     'has reached two iterations': [{ iterations: 2 }, '2 iterations'],
     'has reached $2.50': [{ costUsd: 2.5 }, '$2.50'],
-    'has passed $2': [{ costUsd: 2 }, '$2'],
+    'has passed $2': [{ costUsd: 2 }, '$2.00'],
     'has reached 200 tokens': [{ tokens: 200 }, '200 tokens'],
   },
 );

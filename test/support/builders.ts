@@ -82,7 +82,7 @@ export function cases<Row>(title: string, check: (row: Row) => unknown, table: R
 }
 
 const scratch = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'ralph-unit-')));
-process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+after(() => rmSync(scratch, { recursive: true, force: true }));
 
 /** A new folder, removed when the tests end. A file that starts with `#!` is executable. */
 export function folderWith(files: Record<string, string | Buffer> = {}): string {

@@ -4,7 +4,7 @@ import { mendingAction, type Action } from '../../src/protocol/actions';
 import type { Card } from '../../src/sprint/board';
 import type { Need } from '../../src/sprint/events';
 import type { Attempt } from '../../src/sprint/ledger';
-import { duration, listed, oneLine, shortCommit, shorten } from '../../src/sprint/text';
+import { duration, oneLine, shorten } from '../../src/sprint/text';
 import { describeFailure, describeNeed, PHASE_NAMES, STATE_NAMES } from '../../src/sprint/wording';
 import { Button, Buttons, Icon } from '../controls';
 import { useNow } from '../hooks';
@@ -91,9 +91,10 @@ function describeAttempt({ phase, number, of }: Attempt): string {
   return `${PHASE_NAMES[phase]} · attempt ${number} of ${of}`;
 }
 
-function remarkOn({ state, blockedBy, verified, landed, failure }: Card): string {
-  if (state === 'blocked') return `after ${listed(blockedBy, 2)}`;
-  if (state === 'done') return verified && landed ? shortCommit(landed.commit) : 'unverified';
+function remarkOn({ state, blockedBy, verified, failure }: Card): string {
+  if (state === 'blocked')
+    return `after ${blockedBy[0] ?? ''}${blockedBy.length > 1 ? ` +${blockedBy.length - 1}` : ''}`;
+  if (state === 'done') return verified ? '' : 'unverified';
   return state === 'ready' && failure ? 'failed last time' : '';
 }
 

@@ -4,13 +4,17 @@ import { packageExtension } from './vsix';
 import { openWindow, type WindowOptions } from './window';
 import { Workbench } from './workbench';
 
-export type EditorOptions = ({ folder: string } | { workspaceFile: string }) & WindowOptions & { settings?: Settings };
+export type EditorOptions = ({ folder: string } | { workspaceFile: string }) &
+  WindowOptions & { settings?: Settings; keybindings?: object[] };
 
 /** Opens a workspace in a fresh VS Code that has our extension installed. The caller must `close` it. */
 export async function openEditor(options: EditorOptions): Promise<Workbench> {
   const vsix = resolve(options.vsix ?? (await packageExtension()));
   // An untrusted workspace starts in Restricted Mode, and not behind a question.
-  const profile = await createProfile({ 'security.workspace.trust.startupPrompt': 'never', ...options.settings });
+  const profile = await createProfile(
+    { 'security.workspace.trust.startupPrompt': 'never', ...options.settings },
+    options.keybindings,
+  );
   const window = await openWindow(profile, { ...options, vsix }).catch(async (error: unknown) => {
     await profile.remove();
     throw error;

@@ -33,7 +33,7 @@ const GIT_CONFIG = `[user]
   defaultBranch = main
 `;
 
-export async function createProfile(settings: Settings = {}): Promise<Profile> {
+export async function createProfile(settings: Settings = {}, keybindings: object[] = []): Promise<Profile> {
   // The name is short because sockets are made below it, and their paths may have about 100 characters.
   const root = await realpath(await mkdtemp(join(tmpdir(), 'ralph-')));
   const home = join(root, 'home');
@@ -42,6 +42,7 @@ export async function createProfile(settings: Settings = {}): Promise<Profile> {
   await mkdir(join(userData, 'User'), { recursive: true });
   await writeFile(join(home, '.gitconfig'), GIT_CONFIG);
   await writeFile(join(userData, 'User', 'settings.json'), JSON.stringify({ ...SETTINGS, ...settings }, null, 2));
+  await writeFile(join(userData, 'User', 'keybindings.json'), JSON.stringify(keybindings));
   return {
     root,
     userData,

@@ -19,25 +19,28 @@ export class Workbench {
   readonly quickInput: QuickInput;
   /** The content of our webview view, once `openView` has shown it. */
   readonly view: FrameLocator;
+  readonly viewFrame: Locator;
   readonly activityIcon: Locator;
   readonly statusItem: Locator;
   readonly toasts: Locator;
   readonly dialog: Locator;
   readonly activeTab: Locator;
+  readonly editorText: Locator;
   /** Reads like "Ln 3, Col 7". */
   readonly cursorStatus: Locator;
 
   constructor(private readonly window: EditorWindow) {
     const page = (this.page = window.page);
     this.quickInput = new QuickInput(page);
-    this.view = page
-      .frameLocator(`iframe.webview.ready[src*="extensionId=${EXTENSION}"][src*="purpose=webviewView"]`)
-      .frameLocator('#active-frame');
+    // The address also says `purpose=webviewView`, but only until the view has been hidden once.
+    this.viewFrame = page.locator(`iframe.webview.ready[src*="extensionId=${EXTENSION}"]`);
+    this.view = this.viewFrame.contentFrame().frameLocator('#active-frame');
     this.activityIcon = page.locator('.activitybar').getByRole('tab', { name: CONTAINER });
     this.statusItem = page.locator(`[id="${EXTENSION}.progress"]`);
     this.toasts = page.locator('.notifications-toasts .notification-list-item');
     this.dialog = page.locator('.monaco-dialog-box');
     this.activeTab = page.locator('.editor-group-container.active .tab.active');
+    this.editorText = page.locator('.editor-group-container.active .view-lines');
     this.cursorStatus = page.locator('[id="status.editor.selection"]');
   }
 
@@ -77,6 +80,13 @@ export class Workbench {
     await this.runCommand('Problems: Focus on Problems View');
     await this.page.locator('.markers-panel').waitFor();
     return this.problems();
+  }
+
+  /** Chooses from the context menu that is open. By keys, since a menu ignores a click that comes at once. */
+  async pickFromMenu(title: string): Promise<void> {
+    const item = this.page.getByRole('menuitem', { name: title });
+    await item.hover();
+    await item.press('Enter');
   }
 
   dialogButton(label: string | RegExp): Locator {
@@ -127,6 +137,7 @@ export class Workbench {
       .first()
       .click();
     await restricted.waitFor({ state: 'hidden' });
+    await this.page.locator('.workspace-trust-editor').press('Escape');
   }
 
   /** Saves a picture of the window as out/screenshots/NAME.png, and returns its path. */

@@ -1,0 +1,22 @@
+import type { Project } from '../engine/project';
+import { openEditor, type EditorOptions } from './editor';
+import { SprintView } from './sprint-view';
+import type { Workbench } from './workbench';
+
+type Open = (project: Project, options?: Partial<EditorOptions>) => Promise<{ editor: Workbench; view: SprintView }>;
+
+/** Call it in a `describe`. Its function opens a project with the view showing, in an editor that lasts for one test. */
+export function editorFixture(suite: Mocha.Suite): Open {
+  let editor: Workbench | undefined;
+  suite.timeout(300_000);
+  afterEach(async function () {
+    await editor?.close(this.currentTest);
+    editor = undefined;
+  });
+
+  return async (project, options = {}) => {
+    const place = 'workspaceFile' in options ? {} : { folder: project.workspace };
+    editor = await openEditor({ ...place, env: project.env, ...options } as EditorOptions);
+    return { editor, view: new SprintView(await editor.openView()) };
+  };
+}

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { editorFixture } from '../support/editor/fixture';
+import type { Workbench } from '../support/editor/workbench';
+import { Project } from '../support/engine/project';
+
+/** Takes a step's suggestion, which must be this, or types another answer. */
+async function answer({ quickInput }: Workbench, title: string, suggestion: string, typed?: string) {
+  await quickInput.waitForTitle(`Set Up: ${title}`);
+  assert.equal(await quickInput.input.inputValue(), suggestion);
+  await quickInput.accept(typed);
+}
+
+/** Set Up only looks for the agent, so a program of that name is enough. It hides any real one. */
+function projectWithAgent(name: string) {
+  const project = new Project({ name });
+  project.stage.install('claude', 'exit 1');
+  return project;
+}
+
+describe('Set Up', function () {
+  const open = editorFixture(this);
+
+  it('suggests commands for an npm project, runs nothing until they are agreed, and tries them in a lane', async () => {
+    const project = projectWithAgent('shop');
+    const scripts = { lint: 'note lint', test: 'test -f .env && note "$PWD"' };
+    project.initRepository({ 'package.json': JSON.stringify({ scripts }), '.gitignore': '.env\n' });
+    project.write({ '.env': 'PORT=1\n', 'draft.js': '' });
+    const { editor, view } = await open(project);
+    await view.button('Set Up').waitFor();
+    await editor.screenshot('empty');
+
+    await view.button('Set Up').click();
+    await answer(editor, 'Set-up command', 'npm install', '');
+    await editor.quickInput.waitForTitle('Check command');
+    await editor.screenshot('set-up');
+    await answer(editor, 'Check command', 'npm run lint && npm test', 'npm test');
+    await answer(editor, 'Files to copy', '.env');
+    await editor.quickInput.pick(/Edit files/);
+    assert.deepEqual(project.stage.notes(), []);
+    await answer(editor, 'Allowed commands', 'npm install, node --test');
+
+    await editor.toasts.getByText('will not see 1 uncommitted file: draft.js').waitFor();
+    await editor.toasts.getByText('set up with Claude Code. Your commands pass in a lane.').waitFor();
+    await view.button('Add Story').waitFor();
+    await editor.screenshot('no-stories');
+    assert.match(project.stage.notes().join(), /^[^,]*\/state\/lanes\/[^,]*$/);
+    assert.equal(JSON.parse(project.read('.ralph/config.json')).checkScript, 'npm test');
+  });
+
+  it('offers an empty folder a repository and a first story', async () => {
+    const project = projectWithAgent('new');
+    const { editor, view } = await open(project);
+    await view.button('Set Up').click();
+    await editor.quickInput.pick(/Run git init/);
+    await editor.quickInput.waitForTitle('Toolchain');
+    await editor.quickInput.accept();
+    await answer(editor, 'Set-up command', 'npm install');
+    await answer(editor, 'Check command', 'npm test');
+    await answer(editor, 'Files to copy', '');
+    await editor.quickInput.pick('Anything');
+    await editor.quickInput.pick(/Add a first story/);
+    await editor.quickInput.message.getByText('What is the project').waitFor();
+    await editor.quickInput.accept('A tide table');
+
+    await view.story('S-1', 'Start the project, Ready').waitFor();
+    assert.equal(project.git('rev-list', '--count', 'HEAD'), '1');
+    assert.equal(JSON.parse(project.read('.ralph/stories.json')).stories[0].establishesCheck, true);
+  });
+});

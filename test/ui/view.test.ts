@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { until } from '../support/editor/condition';
+import { editorFixture } from '../support/editor/fixture';
+import { createProject } from '../support/engine/project';
+
+describe('the view', function () {
+  const open = editorFixture(this);
+
+  it('works by keyboard, as a native tree does', async () => {
+    const project = createProject({
+      stories: [
+        { id: 'A', title: 'Read a bill', passes: true },
+        { id: 'B', title: 'Split it', acceptanceCriteria: ['The shares add up'], dependsOn: ['A'] },
+        { id: 'C', title: `A title that is far too long for a narrow side bar ${'x'.repeat(80)}`, dependsOn: ['B'] },
+      ],
+    });
+    const { editor, view } = await open(project);
+    const { keyboard } = editor.page;
+    const reaches = async (keys: string[], label: string) => {
+      for (const key of keys) await keyboard.press(key);
+      await until(`the focus is on "${label}"`, async () => (await view.focused())?.startsWith(label));
+    };
+
+    await view.button('Start Loop').focus();
+    await reaches(['Tab', 'ArrowDown'], 'B: Split it, Ready');
+    await reaches(['ArrowRight', 'ArrowRight'], 'Criterion: The shares add up');
+    await reaches(['ArrowDown'], 'Done: After A: Read a bill');
+    await reaches(['Enter'], 'A: Read a bill, Done, unverified');
+    await reaches(['ArrowLeft', 'ArrowLeft', 'End'], 'Done, 1');
+    await reaches(['Home'], 'Ready, 1');
+    await reaches(['n', 'a', 'r'], 'C: A title');
+    await keyboard.press('Space');
+    await view.row('Ready: After B').waitFor();
+    assert.ok(await view.tree.evaluate((tree) => tree.scrollWidth <= tree.clientWidth), 'It scrolls sideways.');
+    await keyboard.press('Tab');
+    await view.button('Edit Story', view.story('C')).and(view.frame.locator(':focus')).waitFor();
+    await editor.screenshot('keyboard');
+
+    await keyboard.press('Escape');
+    await keyboard.press('Shift+F10');
+    await editor.pickFromMenu('Skip Story');
+    await view.row('Skipped, 1').waitFor();
+    assert.equal((await project.board()).C, 'skipped 0');
+
+    // Hidden, the page is thrown away. A click on the status bar brings it back as it was.
+    await editor.runCommand('View: Show Explorer');
+    await editor.viewFrame.waitFor({ state: 'detached' });
+    await editor.statusItem.click();
+    await view.row('Criterion: The shares add up').waitFor();
+    await view.story('B').click();
+    await keyboard.press('Enter');
+    await editor.activeTab.getByText('stories.json').waitFor();
+    const line =
+      project
+        .read('.ralph/stories.json')
+        .split('\n')
+        .findIndex((text) => text.includes('Split it')) + 1;
+    await until('the cursor is on the story', async () => (await editor.cursor()).line === line);
+  });
+
+  it('follows the files, keeps the last good board over a bad one, and adds stories', async () => {
+    const project = createProject();
+    const { editor, view } = await open(project);
+    await view.story('A').waitFor();
+    project.writeStories(['A', { id: 'B', dependsOn: ['A'] }]);
+    await view.story('B', 'Blocked').waitFor();
+
+    project.write({ '.ralph/stories.json': '{\n  "stories": [\n    { "id": "A" "title": "One" }\n  ]\n}' });
+    await view.notice.getByText('.ralph/stories.json:3:17').waitFor();
+    assert.deepEqual(await view.labels(), [
+      'Ready, 1',
+      'A: Story A, Ready',
+      'Blocked, 1',
+      'B: Story B, Blocked, after A',
+    ]);
+    await view.button('Open stories.json').click();
+    await until('the cursor is on the fault', async () => (await editor.cursor()).column === 17);
+    await editor.screenshot('bad-file');
+
+    project.writeStories([{ id: 'T-1', dependsOn: ['T-1'] }]);
+    await view.notice.getByText('wait for each other: T-1 → T-1').waitFor();
+    project.writeStories(['T-1']);
+    await view.notice.waitFor({ state: 'hidden' });
+
+    await editor.runCommand('Ralph: Add Story');
+    await editor.quickInput.accept('Say "hello"');
+    await editor.quickInput.waitForPlaceholder('Acceptance criterion 1');
+    await editor.quickInput.accept('It greets');
+    await editor.quickInput.waitForPlaceholder('Acceptance criterion 2');
+    await editor.quickInput.accept();
+    await editor.quickInput.pick('T-1: Story T-1');
+    await editor.quickInput.accept();
+    await view.story('T-2', 'Say "hello", Blocked, after T-1').waitFor();
+    assert.deepEqual(JSON.parse(project.read('.ralph/stories.json')).stories[1].acceptanceCriteria, ['It greets']);
+  });
+});
