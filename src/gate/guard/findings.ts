@@ -1,0 +1,60 @@
+import type { GuardFinding } from '../../sprint/guard-finding';
+import { shorten } from '../../sprint/text';
+import type { Entry } from './source';
+
+const LINES_A_SIDE = 4;
+const LINE_LENGTH = 160;
+
+export interface Inspection {
+  holds: GuardFinding[];
+  notes: GuardFinding[];
+}
+
+export interface Difference {
+  removed?: readonly Entry[];
+  added?: readonly Entry[];
+}
+
+/** Points at the first added line, or else at where the first removed one was. */
+export function finding(file: string, message: string, { removed = [], added = [] }: Difference): GuardFinding {
+  const shown = (sign: string, entries: readonly Entry[]) =>
+    entries
+      .filter(({ line, text }, index) => line !== entries[index - 1]?.line || text !== entries[index - 1]?.text)
+      .slice(0, LINES_A_SIDE)
+      .map(({ text }) => shorten(sign + text.trimEnd(), LINE_LENGTH));
+  return {
+    file,
+    line: (added[0] ?? removed[0])?.line ?? 1,
+    message,
+    lines: [...shown('-', removed), ...shown('+', added)],
+  };
+}
+
+/** Those of `items` that are left once each of `others` has cancelled one with its key. */
+export function without<T extends { key: string }>(items: readonly T[], others: readonly { key: string }[]): T[] {
+  const counts = new Map<string, number>();
+  for (const { key } of others) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return items.filter(({ key }) => {
+    const count = counts.get(key) ?? 0;
+    counts.set(key, count - 1);
+    return count <= 0;
+  });
+}
+
+export function difference(before: readonly Entry[], after: readonly Entry[]): Required<Difference> {
+  const [removed, added] = [without(before, after), without(after, before)];
+  if (removed.length + added.length > 0) return { removed, added };
+  const hasMoved = (_: Entry, index: number) => before[index]?.key !== after[index]?.key;
+  return { removed: before.filter(hasMoved), added: after.filter(hasMoved) };
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

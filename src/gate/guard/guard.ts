@@ -1,0 +1,81 @@
+import path from 'node:path';
+import type { Repository } from '../../git/repository';
+import type { GuardFinding } from '../../sprint/guard-finding';
+import type { Inspection } from './findings';
+import { compare, lessListedFiles, protectedChange } from './parts';
+import { isInert, matcher } from './paths';
+import { reachOf } from './reach/reach';
+import { settingsIn } from './settings';
+import { newSuppressions } from './suppressions';
+import { inspectTests } from './tests/tests';
+import { changesBetween, Trees } from './trees';
+
+export type { Inspection };
+
+const MOST_FINDINGS = 50;
+
+export interface GuardRules {
+  /** The check, and the story's own. They run in the workspace folder. */
+  scripts: readonly string[];
+  /** Globs, relative to the workspace folder. */
+  protect: readonly string[];
+  mayChange: readonly string[];
+}
+
+/** Folders, relative to the repository. */
+export interface Places {
+  workspace: string;
+  hooks: string;
+}
+
+/** Finds where a change may have weakened the check. It reads git's objects, and runs nothing of the project's. */
+export async function inspectChange(
+  repository: Repository,
+  trees: { from: string; to: string },
+  rules: GuardRules,
+): Promise<Inspection> {
+  const { git, root, prefix, hooksFolder } = repository;
+  const places = {
+    workspace: prefix.replace(/\/$/, ''),
+    hooks: path.relative(root, hooksFolder).replaceAll(path.sep, '/'),
+  };
+  const changes = await changesBetween(git, trees.from, trees.to);
+  const isProtected = matcher(places.workspace, rules.protect);
+  if ([...changes.keys()].every((file) => isInert(file) && !isProtected(file))) return { holds: [], notes: [] };
+  return inspectTrees(await Trees.read(git, trees.from, changes), places, rules);
+}
+
+export async function inspectTrees(trees: Trees, { workspace, hooks }: Places, rules: GuardRules): Promise<Inspection> {
+  const isProtected = matcher(workspace, rules.protect);
+  const mayChange = matcher(workspace, rules.mayChange);
+  const reach = await trees.settle(() => reachOf(trees.from, workspace, rules.scripts));
+  const settings = settingsIn(trees, reach.tools, hooks);
+  const ignoring = lessListedFiles(trees);
+
+  // Only so much is read, in the order that it is asked for, so what can hold a change comes first.
+  const { holds, notes } = await trees.settle(() => {
+    const run = reach.parts.flatMap((part) => compare(trees, part, ignoring));
+    const configured = settings.flatMap((part) => compare(trees, part));
+    const tests = inspectTests(trees, reach);
+    const guarded = trees.changed.filter((file) => isProtected(file) && !mayChange(file)).slice(0, MOST_FINDINGS);
+    return {
+      holds: [...run, ...configured, ...guarded.map((file) => protectedChange(trees, file)), ...tests.holds],
+      notes: [...tests.notes, ...newSuppressions(trees)],
+    };
+  });
+  const forbidden = holds.filter(({ file }) => !mayChange(file));
+  return { holds: presented(forbidden, trees), notes: presented(notes, trees) };
+}
+
+/** Each place once, and at a line that the changed file has. */
+function presented(findings: GuardFinding[], { to }: Trees): GuardFinding[] {
+  const seen = new Set<string>();
+  const isFirst = ({ file, lines }: GuardFinding) => seen.size < seen.add([file, ...lines].join('\n')).size;
+  return findings
+    .filter(isFirst)
+    .slice(0, MOST_FINDINGS)
+    .map(({ line = 1, ...rest }) => {
+      if (!to.files.has(rest.file)) return rest;
+      return { ...rest, line: Math.min(line, to.text(rest.file)?.trimEnd().split('\n').length ?? 1) };
+    });
+}

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import type { GuardFinding } from '../../sprint/guard-finding';
+import { difference, finding, without } from './findings';
+import { nameOf, verbatim, whole, type Reader } from './formats';
+import { hasTestName } from './paths';
+import type { Entry } from './source';
+import type { Trees } from './trees';
+
+const EXECUTABLE = '100755';
+const COMPILED = /\.(c|cc|cpp|cxx|h|hpp|m|s|f90|go|java)$/;
+
+/** A file, or a part of one, that must stay as it is. */
+export interface Part {
+  file: string;
+  /** Starts a sentence: "A commit hook". */
+  subject: string;
+  /** Without it the whole file counts, and so does its coming or going. */
+  read?: Reader;
+  /** The names of lists that bring more under the check as they grow. */
+  widens?: RegExp;
+}
+
+/** Nothing, if the part means what it did. `ignoring` takes out of a text what may differ. */
+export function compare({ from, to }: Trees, part: Part, ignoring = (text: string) => text): GuardFinding[] {
+  const { file, subject, read = whole, widens } = part;
+  const [old, current] = [from.files.get(file), to.files.get(file)];
+  const say = (verb: string, lines = {}) => [finding(file, `${subject} ${verb}.`, lines)];
+  if (old?.mode === EXECUTABLE && current && current.mode !== EXECUTABLE && !part.read)
+    return say('is no longer executable');
+  if (old?.id === current?.id) return [];
+
+  const [before, after] = [from.text(file), to.text(file)];
+  const verb = !current ? 'is deleted' : old ? 'is changed' : 'is added';
+  if (before === undefined || after === undefined || `${before}${after}`.includes('\0')) return say(verb);
+
+  const was = read(ignoring(before), file);
+  const is = lessGrowth(read(ignoring(after), file), was, widens);
+  const meaning = (entries: Entry[]) => entries.map(({ key }) => key).join('');
+  if (meaning(was) === meaning(is) && (part.read || (old && current))) return [];
+  const lines = difference(read(before, file), read(after, file));
+  return say(current && was.length === 0 && part.read ? 'is added' : verb, lines);
+}
+
+function lessGrowth(is: Entry[], was: Entry[], widens: RegExp | undefined): Entry[] {
+  // A list that is new narrows what was a default, as does an exception.
+  const lists = new Set(was.map(nameOf).filter((name) => widens?.test(name)));
+  const growth = new Set(without(is, was).filter((entry) => lists.has(nameOf(entry)) && !entry.key.includes('=!')));
+  return is.filter((entry) => !growth.has(entry));
+}
+
+/** A script may list the tests or sources that it works on, and then has to keep up as they come and go. */
+export function lessListedFiles({ changed, from, to }: Trees): (text: string) => string {
+  const names = new Set(
+    changed
+      .filter((file) => from.files.has(file) !== to.files.has(file) && (hasTestName(file) || COMPILED.test(file)))
+      .map((file) => posix.parse(file))
+      .flatMap(({ base, name }) => [base, `${name}.o`, ...(/^test_|_test$/.test(name) ? [name] : [])]),
+  );
+  return (text) => text.replace(/ [\w./-]+/g, (word) => (names.has(posix.basename(word.trim())) ? '' : word));
+}
+
+/** Any change at all counts here, even to a comment. */
+export function protectedChange({ from, to }: Trees, file: string): GuardFinding {
+  const verb = !to.files.has(file) ? 'deleted' : from.files.has(file) ? 'changed' : 'added';
+  const [before, after] = [from.text(file), to.text(file)];
+  const lines =
+    before === undefined || after === undefined ? {} : difference(verbatim(before, file), verbatim(after, file));
+  return finding(file, `A protected file is ${verb}.`, lines);
+}

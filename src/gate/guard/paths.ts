@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+
+const INERT = /\.(md|mdx|rst|txt|adoc|png|jpe?g|gif|svg|ico|webp|woff2?|pdf)$/i;
+const FIXTURE =
+  /(^|\/)(_*fixtures?_*|testdata|test[-_]data|__snapshots__|__mocks__|node_modules|vendor|third[-_]party)\//i;
+const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|t|cypress|[a-z]+Test)\//;
+const TEST_NAMES = [
+  /[._-](test|spec|cy)\.([cm]?[jt]sx?|sh|bash|zsh|ps1|lua|exs|dart|c|cc|cpp|pl|sql)$/,
+  /(^|\/)test[_-][^/]+\.(sh|bash|c|cc|cpp|lua|R)$/,
+  /(^|\/)__tests__\/.+\.[cm]?[jt]sx?$/,
+  /(^|\/)(test_[^/]*|[^/]+_test|tests)\.py$/,
+  /_test\.go$/,
+  /(^|\/)tests\/[^/]+\.rs$/,
+  /(^|\/)(Test[A-Z]\w*|\w*(Tests?|TestCase|IT))\.java$/,
+  /(Test|Cest)\.php$/,
+  /(_test|_spec|(^|\/)test_[^/]+)\.rb$/,
+  /(^|\/)[^/]*[Tt]ests?\/(.+\/)?\w+(Tests?|Spec)\.(kt|scala|groovy|cs|fs|swift)$/,
+  /\.(bats|feature)$|(^|\/)t\/[^/]+\.t$/,
+];
+/** `run-test.sh` has a test's name, but not its job. */
+const RUNNER = /(^|\/)(run|ci)[_-](\w+[_-])?test\.\w+$|(^|\/)test[_-](all|runner|helpers?|utils?|lib)\.\w+$/;
+
+/** Prose and pictures, which nothing runs. */
+export const isInert = (file: string): boolean => INERT.test(file);
+
+/** Data for tests, or other people's code. */
+export const isFixture = (file: string): boolean => FIXTURE.test(file);
+
+export const inTestFolder = (file: string): boolean => TEST_FOLDER.test(file) && !isFixture(file);
+
+/** Whether a runner would take it for a test by its name alone. */
+export function hasTestName(file: string): boolean {
+  return TEST_NAMES.some((name) => name.test(file)) && !isFixture(file) && !RUNNER.test(file);
+}
+
+/** Empty at the root. */
+export const folderOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
+
+/** The root of the repository stands for `/`. */
+export const resolve = (folder: string, name: string): string => posix.resolve('/', folder, name).slice(1);
+
+/** Matches paths of the repository to globs that start from `folder`. A glob after `!` makes an exception. */
+export function matcher(folder: string, globs: readonly string[], { contents = true } = {}): (file: string) => boolean {
+  const anyOf = (chosen: string[]) => {
+    const base = folder.replace(/[^\w/.-]/g, (character) => (character > '~' ? character : `\\${character}`));
+    const whole = chosen.filter(Boolean).map((glob) => resolve(base, `./${glob}`) || '**');
+    return picomatch(contents ? whole.flatMap((glob) => [glob, `${glob}/**`]) : whole, { dot: true, windows: false });
+  };
+  const isIncluded = anyOf(globs.filter((glob) => !glob.startsWith('!')));
+  const isExcepted = anyOf(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
+  return (file) => isIncluded(file) && !isExcepted(file);
+}

@@ -1,0 +1,47 @@
+import { posix } from 'node:path';
+import { folderOf, hasTestName, inTestFolder, resolve } from '../paths';
+import { readTestFile } from '../tests/test-file';
+import type { Tree } from '../trees';
+import { valuesIn } from './packages';
+import { nearest } from './walk';
+
+const TOOLING = /(^|\/)(\.?(scripts?|tools?|tooling|ci|hack|tasks|github))\//;
+const CHECKER = /check|test|lint|verify|valid/i;
+const PRODUCT = /(^|\/)(src|lib|app|cmd|pkg|internal|examples?)\/|(^|\/)(index|main|__main__|app|server|cli)\.\w+$/;
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.[^'"\n]+)['"]/g;
+
+export function isShellScript(file: string, text: string): boolean {
+  return /\.(sh|bash|zsh)$/.test(file) || /^#!.*\b(ba|z|da|k)?sh\b/.test(text);
+}
+
+/** A file that the check executes may be a test, the product that it tries out, or a piece of the check itself. */
+export function roleOf(tree: Tree, file: string): 'test' | 'product' | 'check' {
+  const isTooling = TOOLING.test(file) && !inTestFolder(file);
+  if (isTooling) return 'check';
+  if (hasTestName(file)) return 'test';
+  const name = posix.basename(file);
+  if (inTestFolder(file) || /^tests?\./.test(name)) {
+    const { tests, assertions } = readTestFile(file, tree.text(file) ?? '');
+    return tests.length + assertions.length > 0 ? 'test' : 'check';
+  }
+  return (PRODUCT.test(file) && !CHECKER.test(name)) || isPublished(tree, file) ? 'product' : 'check';
+}
+
+function isPublished(tree: Tree, file: string): boolean {
+  const folder = nearest(tree, folderOf(file), 'package.json') ?? '';
+  const { names, get } = valuesIn(tree, resolve(folder, 'package.json'));
+  return names
+    .filter((name) => /^(main$|bin\b)/.test(name))
+    .flatMap(get)
+    .some((entry) => resolve(folder, entry) === file);
+}
+
+/** The modules of a JavaScript program that are tooling too. What else it imports is likely what it checks. */
+export function modulesOf(tree: Tree, file: string, text: string): string[] {
+  return [...text.matchAll(IMPORT)]
+    .map(([, name = '']) => resolve(folderOf(file), name))
+    .flatMap(
+      (name) => ['', '.js', '.ts', '/index.js'].map((ending) => name + ending).find((one) => tree.files.has(one)) ?? [],
+    )
+    .filter((name) => TOOLING.test(name) && !name.endsWith('.json'));
+}

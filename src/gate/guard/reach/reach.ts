@@ -1,0 +1,149 @@
+import { posix } from 'node:path';
+import type { Part } from '../parts';
+import { folderOf, hasTestName, inTestFolder, matcher, resolve } from '../paths';
+import type { Tree } from '../trees';
+import { MAKE_TOOLS } from './make';
+import { PACKAGE_TOOLS } from './packages';
+import { isShellScript, modulesOf, roleOf } from './programs';
+import { commandsOf } from './shell';
+import { parseArguments, type Walk } from './walk';
+
+const MOST_STEPS = 5000;
+const DEEPEST = 60;
+const LINK = '120000';
+
+const TOOLS = new Map(Object.entries({ ...PACKAGE_TOOLS, ...MAKE_TOOLS }));
+/** These run the command that follows their own options. */
+const WRAPPER =
+  /^(env|exec|command|time|timeout|nice|nohup|sudo|xargs|xvfb-run|npx|pnpx|bunx|uvx|corepack|cross-env|dotenv|c8|nyc|call)$/;
+const WRAPPER_WITH_VERB = /^((uv|poetry|pipenv|pdm|hatch|pixi|rye|coverage) run|bundle exec)$/;
+const WRAPPER_VALUED = /^(-[euInkp]|--(package|with|extra|group|python|reporter|source))$/;
+const SHELL = /^((ba|z|da|k)?sh|source|\.)$/;
+const INTERPRETER = /^(node|tsx|ts-node|zx|python[\d.]*|py|ruby|php|perl|pwsh|powershell|lua|Rscript)$/;
+const PRELOAD = /^(-r|--require|--import|--loader)$/;
+const TEST_RUNNER = /^(mocha|jest|vitest|ava|tap|tape|pytest|rspec|bats|phpunit|prove)$/;
+const TAKES_SHORT_OPTION = /^(tsc|vue-tsc|eslint|jest|vitest|playwright|pytest|phpunit|phpstan|rubocop|golangci-lint)$/;
+const CONFIGURATION = /^--(config(-file|uration)?|project|rcfile|ignore-path)$/;
+/** Task runners whose files are programs, or are not taken apart here. */
+const TASK_FILES = new Map(
+  Object.entries({
+    rake: 'Rakefile',
+    task: 'Taskfile.yml',
+    nox: 'noxfile.py',
+    invoke: 'tasks.py',
+    mage: 'magefile.go',
+    gulp: 'gulpfile.js',
+  }),
+);
+
+/** What the check runs. */
+export interface Reach {
+  parts: Part[];
+  /** The names of the programs that it calls. */
+  tools: Set<string>;
+  /** The tests that it executes as programs, whatever they are named. */
+  tests: Set<string>;
+  /** The globs that it finds tests by. */
+  finders: ((file: string) => boolean)[];
+}
+
+export function reachOf(tree: Tree, workspace: string, scripts: readonly string[]): Reach {
+  const reach: Reach = { parts: [], tools: new Set(), tests: new Set(), finders: [] };
+  const seen = new Set<string>();
+  let depth = 0;
+  const isNew = (...key: string[]) => seen.size < MOST_STEPS && seen.size < seen.add(key.join('\0')).size;
+  const watch = (part: Part) => void reach.parts.push(part);
+  const walk: Walk = { tree, watch, isNew, shell, command };
+
+  function shell(script: string, start: string, file?: string): void {
+    if (depth >= DEEPEST || !isNew('script', script, start, file ?? '')) return;
+    depth++;
+    for (const { words, folder } of commandsOf(script, start, file)) command(words, folder, file);
+    depth--;
+  }
+
+  function command(words: string[], folder: string, caller?: string): void {
+    if (!isNew('command', folder, caller ?? '', ...words)) return;
+    const [first = '', ...args] = unwrapped(words);
+    const name = posix.basename(first).replace(/@[^@]*$|\.(exe|cmd)$/, '');
+    const run = (word: string, asShell = false) => execute(word, folder, caller, asShell);
+    reach.tools.add(name);
+    if (first.includes('/') || /\.(sh|bat|cmd)$/.test(first)) run(first);
+    TOOLS.get(name)?.(walk, args, folder);
+    const taskFile = TASK_FILES.get(name);
+    if (taskFile !== undefined) run(taskFile);
+
+    const option = TAKES_SHORT_OPTION.test(name) ? new RegExp(`${CONFIGURATION.source}|^-[cp]$`) : CONFIGURATION;
+    for (const file of parseArguments(args, option)
+      .values(option)
+      .map((word) => resolve(folder, word))) {
+      if (
+        tree.files.has(file) &&
+        !/(^|\/)(tsconfig[^/]*\.json|pyproject\.toml|setup\.cfg|package\.json|vite\.config\.\w+)$/.test(file)
+      ) {
+        watch({ file, subject: 'A configuration file that the check names' });
+      }
+    }
+
+    if (SHELL.test(name)) {
+      const [script = ''] = parseArguments(args, /^-\w*o$/).operands;
+      const options = args.slice(0, args.indexOf(script)).join(' ');
+      if (/(^| )-[a-z]*c/.test(options)) shell(script, folder);
+      else if (!/(^| )-[a-z]*n/.test(options)) run(script, true);
+    } else if (INTERPRETER.test(name) || TEST_RUNNER.test(name)) {
+      const { operands, values } = parseArguments(args, new RegExp(`${PRELOAD.source}|^(-[mIWXd]|--run)$`));
+      const [module] = values(/^-m$/);
+      for (const word of values(PRELOAD)) run(word);
+      for (const script of values(/^--run$/)) command(['npm', 'run', script], folder);
+      if (TEST_RUNNER.test(name) || args.includes('--test')) for (const word of operands) find(word, folder);
+      else if (module !== undefined) {
+        run(`${module.replaceAll('.', '/')}.py`);
+        command(args.slice(args.indexOf('-m') + 1), folder);
+      } else if (!/^(-[ceplr]|--(check|eval|print))$/.test(args[0] ?? '') || values(PRELOAD).length > 0)
+        run(operands[0] ?? '');
+    } else if (name === 'go' && args[0] === 'run') run(args.find((word) => word.endsWith('.go')) ?? '');
+  }
+
+  /** The files that a word names. A glob that has tests among them is how the check finds its tests. */
+  function find(word: string, folder: string): string[] {
+    if (!word.includes('*')) return [resolve(folder, word)].filter((file) => tree.files.has(file));
+    const matches = word.startsWith('/')
+      ? matcher('', [word], { contents: false })
+      : matcher(folder, [word], { contents: false });
+    const files = [...tree.files.keys()].filter(matches);
+    if (files.some((file) => hasTestName(file) || inTestFolder(file))) reach.finders.push(matches);
+    return files;
+  }
+
+  function execute(word: string, folder: string, caller: string | undefined, asShell: boolean): void {
+    // A folder that cannot be worked out is most often the script's own, or the project's.
+    const known = word.replace(/^.*\$[^/]*\//, '');
+    const places = known === word ? [folder] : [folderOf(caller ?? ''), folder, workspace];
+    const files = places.map((place) => find(known, place)).find(({ length }) => length > 0) ?? [];
+    for (const file of files.filter((one) => isNew('file', one, folder))) {
+      const role = word.includes('*') && inTestFolder(file) ? 'test' : roleOf(tree, file);
+      if (role === 'test') reach.tests.add(file);
+      if (role !== 'check') continue;
+      watch({ file, subject: 'A program that the check runs' });
+      const text = tree.text(file) ?? '';
+      if (tree.files.get(file)?.mode === LINK) execute(`/${resolve(folderOf(file), text)}`, folder, caller, asShell);
+      else if (asShell || isShellScript(file, text)) shell(text, folder, file);
+      else for (const module of modulesOf(tree, file, text)) execute(`/${module}`, folder, file, false);
+    }
+  }
+
+  for (const script of scripts) shell(script, workspace);
+  return reach;
+}
+
+function unwrapped(words: string[]): string[] {
+  let at = 0;
+  for (;;) {
+    if (WRAPPER_WITH_VERB.test(words.slice(at, at + 2).join(' '))) at += 2;
+    else if (WRAPPER.test(posix.basename(words[at] ?? ''))) at += 1;
+    else return words.slice(at);
+    // The `-m` of `coverage run` is Python's.
+    if (words[at] === '-m') return ['python', ...words.slice(at)];
+    while (/^(-|\w+=|\d+[smh]?$)/.test(words[at] ?? '')) at += WRAPPER_VALUED.test(words[at] ?? '') ? 2 : 1;
+  }
+}

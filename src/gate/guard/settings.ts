@@ -1,0 +1,143 @@
+import { posix } from 'node:path';
+import { elements, json, only, sections, statements, type Reader } from './formats';
+import type { Part } from './parts';
+import { folderOf, isFixture, isInert } from './paths';
+import type { Tree, Trees } from './trees';
+
+const RUNNER = "The test runner's configuration";
+const LINTER = "The linter's configuration";
+const TYPES = "The type checker's configuration";
+const BUILD = "The build's configuration of tests or linters";
+const HOOK = 'A commit hook';
+
+interface Setting {
+  /** Base names. */
+  name: RegExp;
+  subject: string;
+  read?: Reader;
+  widens?: RegExp;
+  /** It counts only if the check runs this: a formatter is most often no part of a check. */
+  tool?: RegExp;
+  /** No tool looks for it, so a new one does nothing until something else that is guarded names it. */
+  named?: boolean;
+}
+
+const inPackage = (keys: RegExp) => ({
+  name: /^package\.json$/,
+  read: only(json, new RegExp(`^(${keys.source})[.=]`)),
+});
+const inPython = (tools: RegExp) => ({
+  name: /^(pyproject\.toml|setup\.cfg|tox\.ini)$/,
+  read: only(sections, new RegExp(`^(tool[.:])?(${tools.source})[.:=-](?!(.*\\.)?(deps|dependencies)=)`)),
+});
+const SOURCES = /^(include|files|references\.path)$/;
+
+const SETTINGS: Setting[] = [
+  { subject: RUNNER, name: /^(jest|vitest|playwright|cypress|ava|wdio|karma)\.(conf|config|workspace)\.\w+$/ },
+  { subject: RUNNER, name: /^(jest|vitest|playwright)\.([\w-]+\.config|config\.[\w-]+)\.\w+$/, named: true },
+  { subject: RUNNER, name: /^(\.(mocha|nyc|c8|tap)rc(\.\w+)?|mocha\.opts|jasmine\.json|\.vscode-test\.\w+)$/ },
+  { subject: RUNNER, name: /^(\.?pytest\.(ini|toml)|\.coveragerc|\.?nextest\.toml|\.rspec|\.simplecov)$/ },
+  { subject: RUNNER, name: /^(phpunit(\.dist)?\.xml|codeception\.yml|behat\.yml)(\.dist)?$/ },
+  { subject: RUNNER, name: /^(junit-platform\.properties|testng\.xml)$/ },
+  { subject: RUNNER, name: /^vite\.config\.\w+$/, read: statements(/\btest\s*:\s*\{/) },
+  { subject: RUNNER, name: /^bunfig\.toml$/, read: only(sections, /^test\./) },
+  {
+    subject: RUNNER,
+    name: /^conftest\.py$/,
+    read: statements(
+      /^(collect_ignore|def pytest_(collect|ignore_collect|pycollect|runtest|pyfunc|sessionfinish|cmdline))/,
+    ),
+  },
+  {
+    subject: RUNNER,
+    name: /^(spec|rails)_helper\.rb$/,
+    read: statements(/\b\w+\.(filter_run|exclude_pattern|pattern\b|failure_exit_code|dry_run)/),
+  },
+  { subject: RUNNER, ...inPackage(/jest|mocha|ava|tap|c8|nyc|jasmine/) },
+  { subject: RUNNER, ...inPython(/pytest|coverage|tox|testenv|nosetests/) },
+
+  { subject: LINTER, name: /^((eslint|stylelint|oxlint|xo)\.config\.\w+|biome\.jsonc?|tslint\.json)$/ },
+  { subject: LINTER, name: /^\.(eslint|stylelint|oxlint|jshint|markdownlint|shellcheck)(rc|ignore)?(\.\w+)?$/ },
+  { subject: LINTER, name: /^(\.?ruff\.toml|\.flake8|\.?pylintrc|\.bandit|\.?clippy\.toml|\.clang-tidy)$/ },
+  { subject: LINTER, name: /^(\.golangci\.\w+|staticcheck\.conf|\.rubocop(_todo)?\.yml|\.standard(_todo)?\.yml)$/ },
+  { subject: LINTER, name: /^(\.?phpcs|phpmd|checkstyle[\w-]*|pmd[\w-]*|spotbugs[\w-]*)\.xml(\.dist)?$/ },
+  { subject: LINTER, name: /^eslint-suppressions\.json$/ },
+  { subject: LINTER, ...inPackage(/eslintConfig|eslintIgnore|stylelint|xo|standard/) },
+  { subject: LINTER, ...inPython(/ruff|flake8|pylint|pycodestyle|bandit/) },
+  { subject: LINTER, tool: /^prettier$/, name: /^(\.prettier(rc|ignore)(\.\w+)?|prettier\.config\.\w+)$/ },
+  { subject: LINTER, tool: /^prettier$/, ...inPackage(/prettier/) },
+  { subject: LINTER, tool: /^(black|isort)$/, ...inPython(/black|isort/) },
+  { subject: LINTER, tool: /^(rustfmt|cargo)$/, name: /^\.?rustfmt\.toml$/ },
+  { subject: LINTER, tool: /^(php-cs-fixer|pint)$/, name: /^(\.php-cs-fixer(\.dist)?\.php|pint\.json)$/ },
+
+  { subject: TYPES, name: /^[jt]sconfig\.json$/, widens: SOURCES },
+  { subject: TYPES, name: /^tsconfig\..+\.json$/, widens: SOURCES, named: true },
+  { subject: TYPES, name: /^(\.flowconfig|\.?mypy\.ini|pyrightconfig\.json|ty\.toml|Steepfile)$/ },
+  { subject: TYPES, name: /^(phpstan[\w.-]*\.neon|psalm[\w-]*\.xml)(\.dist)?$/ },
+  { subject: TYPES, ...inPython(/mypy|pyright|basedpyright|ty|pyrefly/) },
+
+  { subject: BUILD, name: /^deno\.jsonc?$/, read: only(json, /^(test|lint|exclude|compilerOptions)[.=]/) },
+  {
+    subject: BUILD,
+    name: /^Cargo\.toml$/,
+    read: only(
+      sections,
+      /^((workspace\.)?lints|profile\.test|workspace\.default-members)[.=]|^(?!bench\.).*\.(test|doctest|harness|autotests)=false/,
+    ),
+  },
+  { subject: BUILD, name: /^pom\.xml$/, read: elements(/plugin/, /surefire|failsafe|checkstyle|pmd|spotbugs|jacoco/) },
+  {
+    subject: BUILD,
+    name: /^pom\.xml$/,
+    read: elements(/skip(?:Tests|ITs)|maven\.test\.[\w.]+|\w+\.skip|testFailureIgnore|testSourceDirectory/),
+  },
+  { subject: BUILD, name: /^maven\.config$/ },
+  {
+    subject: BUILD,
+    name: /^build\.gradle(\.kts)?$/,
+    read: statements(
+      /(?<![\w.])(?:(?:tasks\.)?(?:test|check|checkstyle|pmd|spotbugs|detekt|jacoco\w*)\s*[{.]|tasks\.\w+\s*[<(]\s*Test\b|gradle\.startParameter)/,
+    ),
+  },
+  {
+    subject: BUILD,
+    name: /^build\.gradle(\.kts)?$/,
+    read: statements(/\btasks\.(named|getByName)\b/, /["'](test|check)["']/),
+  },
+
+  {
+    subject: HOOK,
+    name: /^(\.?lefthook(-local)?\.\w+|\.pre-commit-config\.ya?ml|\.overcommit\.yml|captainhook\.json)$/,
+  },
+  {
+    subject: HOOK,
+    name: /^(\.(lintstaged|husky|commitlint)rc|(lint-staged|commitlint)\.config|\.?simple-git-hooks)(\.\w+)?$/,
+  },
+  { subject: HOOK, ...inPackage(/husky|lint-staged|simple-git-hooks|pre-commit|commitlint/) },
+];
+
+const HOOK_FOLDER = /(^|\/)\.(husky|lefthook|githooks)\//;
+
+/** The configuration and the hooks among the changed files. `tools` are the programs that the check runs. */
+export function settingsIn(trees: Trees, tools: ReadonlySet<string>, hooksFolder: string): Part[] {
+  const [before, after] = [foldersOf(trees.from), foldersOf(trees.to)];
+  const applying = SETTINGS.filter(({ tool }) => !tool || [...tools].some((name) => tool.test(name)));
+  return trees.changed.flatMap((file): Part[] => {
+    if (isFixture(file) || isInert(file)) return [];
+    if (HOOK_FOLDER.test(file) || file.startsWith(`${hooksFolder}/`)) return [{ file, subject: HOOK }];
+    // Settings that come or go with their whole folder belong to a package, and loosen nothing for the code that stays.
+    const folder = folderOf(file);
+    if (!posix.basename(folder).startsWith('.') && !(before.has(folder) && after.has(folder))) return [];
+    return applying
+      .filter(({ name, named }) => name.test(posix.basename(file)) && (!named || trees.from.files.has(file)))
+      .map(({ subject, read, widens }) => ({ file, subject, read, widens }));
+  });
+}
+
+function foldersOf({ files }: Tree): Set<string> {
+  const folders = new Set(['']);
+  for (const file of files.keys()) {
+    for (let folder = folderOf(file); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  }
+  return folders;
+}

@@ -1,0 +1,75 @@
+import { groupBy } from '../findings';
+import type { Test } from './test-file';
+
+/** A word that more new tests than this share is no help in finding one. */
+const COMMONEST = 200;
+const ENOUGH = 0.5;
+
+/** From the surest sign that two tests are one, to the least sure. */
+const IDENTITIES: ((test: Test) => string[])[] = [
+  ({ file, name, body }) => [file, name, body],
+  ({ name, body }) => [name, body],
+  ({ file, name }) => [file, name],
+  ({ body }) => [body],
+];
+
+export type Likeness = (words: ReadonlySet<string>) => number;
+
+/** How much of a test some words account for. A word weighs less the more of the test's neighbours have it too. */
+export function likenessTo(test: Test, counts: ReadonlyMap<string, number>): Likeness {
+  const weights = [...test.words].map((word) => ({ word, weight: 1 / (counts.get(word) ?? 1) }));
+  const sum = (chosen: typeof weights) => chosen.reduce((total, { weight }) => total + weight, 0);
+  return (words) => sum(weights.filter(({ word }) => words.has(word))) / (sum(weights) || 1);
+}
+
+export function wordCounts(tests: readonly Test[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { words } of tests) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return counts;
+}
+
+export const isEnough = (likeness: number): boolean => likeness > ENOUGH;
+
+/** What each old test has become, wherever it is now. `mayBecome` rules out places where it would not be run. */
+export function pairTests(
+  before: Test[],
+  after: Test[],
+  mayBecome: (old: Test, current: Test) => boolean,
+): Map<Test, Test> {
+  const pairs = new Map<Test, Test>();
+  const free = new Set(after);
+  const unpaired = () => before.filter((test) => !pairs.has(test));
+
+  for (const identity of IDENTITIES) {
+    const keyOf = (test: Test) => identity(test).join('\0');
+    const groups = groupBy([...free].reverse(), keyOf);
+    for (const old of unpaired()) {
+      const group = groups.get(keyOf(old));
+      const current = group?.at(-1);
+      if (!current || !mayBecome(old, current)) continue;
+      group?.pop();
+      pairs.set(old, current);
+      free.delete(current);
+    }
+  }
+
+  // From here on several may become one, as when they are merged or were duplicates.
+  const twins = new Map(after.map((test) => [test.key, test]));
+  const index = groupBy(
+    [...free].flatMap((test) => [...test.words].map((word) => ({ word, test }))),
+    ({ word }) => word,
+  );
+  const counts = new Map([...groupBy(before, ({ file }) => file)].map(([file, tests]) => [file, wordCounts(tests)]));
+  for (const old of unpaired()) {
+    const likeness = likenessTo(old, counts.get(old.file) ?? new Map());
+    const lists = [...old.words].map((word) => index.get(word) ?? []).filter(({ length }) => length <= COMMONEST);
+    const [best] = [...new Set(lists.flat().map(({ test }) => test))]
+      .slice(0, COMMONEST)
+      .filter((test) => mayBecome(old, test))
+      .map((test) => ({ test, score: likeness(test.words) + (test.name === old.name ? ENOUGH / 2 : 0) }))
+      .sort((a, b) => b.score - a.score);
+    const current = best && isEnough(best.score) ? best.test : twins.get(old.key);
+    if (current && mayBecome(old, current)) pairs.set(old, current);
+  }
+  return pairs;
+}

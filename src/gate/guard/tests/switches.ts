@@ -1,0 +1,40 @@
+import { finding, groupBy, without, type Inspection } from '../findings';
+import type { Versions } from './losses';
+import type { Mark, Test } from './test-file';
+
+const FOCUSED = 'A test is newly focused, so that the others do not run.';
+const SKIPPED = 'A test is newly skipped.';
+
+/** The skips and focuses that a change brings. A test that is new may have a condition; one that ran may not gain any. */
+export function newSwitches(versions: readonly Versions[], pairs: ReadonlyMap<Test, Test>): Inspection {
+  const origins = new Map([...pairs].map(([old, current]) => [current, old]));
+  const loose = (side: keyof Versions) =>
+    versions.flatMap((each) => each[side].marks.filter(({ attached }) => !attached));
+  const newLoose = new Set(without(loose('after'), loose('before')));
+
+  const inspection: Inspection = { holds: [], notes: [] };
+  for (const { before, after } of versions) {
+    const held = new Set(after.marks.filter((mark) => newLoose.has(mark) && mark.kind !== 'conditional'));
+    for (const test of after.tests) for (const mark of gained(test, origins.get(test))) held.add(mark);
+    for (const [message, added] of groupBy(held, ({ kind }) => (kind === 'focus' ? FOCUSED : SKIPPED))) {
+      inspection.holds.push(finding(after.file, message, { added: added.sort((a, b) => a.line - b.line) }));
+    }
+    // In a hook or a helper, it may or may not reach the tests that were there.
+    const added = after.marks.filter(
+      (mark) => newLoose.has(mark) && mark.kind === 'conditional' && mark.scope === 'here',
+    );
+    if (added.length > 0 && before.tests.length > 0) {
+      inspection.notes.push(finding(after.file, 'Tests may be skipped under a new condition.', { added }));
+    }
+  }
+  return inspection;
+}
+
+function gained({ marks }: Test, old: Test | undefined): Mark[] {
+  const had = (kind: Mark['kind']) => old?.marks.some((mark) => mark.kind === kind) ?? false;
+  return marks.filter(({ kind }) => {
+    if (kind === 'focus') return !had('focus');
+    if (had('skip')) return false;
+    return kind === 'skip' || (old !== undefined && !had('conditional'));
+  });
+}

@@ -1,0 +1,160 @@
+import { Source, unformatted, type Entry, type Span } from '../source';
+import { frameworkOf, type Framework, type Switch } from './frameworks';
+
+/** Words that tell nothing of what a test is about. */
+const NOISE =
+  /^(_+|(assert|expect|refute|must_|wont_)\w*|to[A-Z]\w*|\w*[eE]qual|eq|be|is|to|not|ok|should|t|it|test|testing|T|self|this|true|false|null|nil|none|undefined|async|await|function|func|fn|def|void|public|const|let|var|new|do|end|if|return|pass|done|console|log|print|println|puts|Log|System|out|a|an|the)$/i;
+const CONDITION = /\b(if|unless|else|catch|except|rescue|case|when)\b|\s\?\s|&&|\|\|/;
+const EARLY_RETURN =
+  /^[^\n]*?(?:\{|:|\bdo|\n)\s*(?:if\s*\(?\s*(?:true|True|1)\s*\)?[\s:{]*)?return(?: Ok\(\(\)\))?[ \t]*(?:;|\n)\s*[^\s}]/;
+const MOST_SWITCHES = 1000;
+
+export interface Mark extends Entry {
+  kind: Switch['kind'];
+  scope: Switch['scope'];
+  /** Whether it applies to a test that is known. */
+  attached: boolean;
+}
+
+export interface Test extends Entry, Span {
+  file: string;
+  name: string;
+  /** What follows the name, unformatted. */
+  body: string;
+  /** The words of its name, code and strings. */
+  words: Set<string>;
+  /** The names in its code. */
+  uses: Set<string>;
+  /** How many of its assertions are about something. */
+  checks: number;
+  marks: Mark[];
+}
+
+export interface TestFile {
+  file: string;
+  source: Source;
+  tests: Test[];
+  marks: Mark[];
+  assertions: (Entry & Span)[];
+}
+
+export function namesIn(code: string): Set<string> {
+  return new Set(code.match(/[\p{L}_][\p{L}\d_]*/gu)?.filter((word) => !NOISE.test(word)));
+}
+
+/** Split at underscores and capitals, so that a name can change its style. */
+export function wordsIn(code: string): Set<string> {
+  return namesIn(
+    [...namesIn(code.replace(/\btest(?=[A-Z_])/gi, ''))]
+      .join(' ')
+      .replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ')
+      .toLowerCase(),
+  );
+}
+
+export function readTestFile(file: string, text: string): TestFile {
+  const source = new Source(file, text);
+  const framework = frameworkOf(file);
+  if (!framework) return { file, source, tests: [], marks: [], assertions: [] };
+
+  const assertions = source
+    .spans(framework.assertion, (start) => source.statementEnd(start))
+    .map((span) => ({ ...span, ...source.entry(span) }));
+  const tests = framework.tests
+    .flatMap(([pattern, extent]) =>
+      source.spans(pattern, (start) => source[extent](start)).map((span) => testAt(source, span, pattern)),
+    )
+    .map((test) => ({ ...test, file }))
+    .sort((a, b) => a.start - b.start);
+  for (const span of assertions) {
+    // `expect(true).toBe(true)` names nothing.
+    if (namesIn(source.bare.slice(span.start, span.end)).size > 0)
+      for (const test of overlapping(tests, span)) test.checks++;
+  }
+  return { file, source, tests, assertions, marks: markTests(source, framework, tests) };
+}
+
+function testAt(source: Source, span: Span, pattern: RegExp): Omit<Test, 'file'> {
+  const [bare, code] = [source.bare.slice(span.start, span.end), source.code.slice(span.start, span.end)];
+  const head = pattern.exec(bare);
+  const declared = head?.groups?.name ?? head?.groups?.old;
+  const title = declared === undefined ? titleIn(source, span) : undefined;
+  const name = declared ?? (title ? source.code.slice(title.start + 1, title.end - 1) : '');
+  const bodyStart = title ? title.end - span.start : (head?.[0].length ?? 0);
+  const entry = source.entry({ start: span.start + Math.max(0, bodyStart - 1), end: span.start });
+  const [body, uses] = [unformatted(code.slice(bodyStart)), namesIn(bare.slice(bodyStart))];
+  const marks: Mark[] = [];
+  const early = EARLY_RETURN.exec(bare.slice(bodyStart, bodyStart + 400));
+  if (early) {
+    const start = span.start + bodyStart + early[0].lastIndexOf('return');
+    marks.push({
+      ...source.entry({ start, end: start + 'return'.length }),
+      kind: 'conditional',
+      scope: 'here',
+      attached: true,
+    });
+  }
+  return { ...span, ...entry, key: unformatted(code), name, body, words: wordsIn(code), uses, checks: 0, marks };
+}
+
+/** The first string that opens a call's arguments, or stands in their place: that of `it.each(table)('title')` too. */
+function titleIn(source: Source, { start, end }: Span): Span | undefined {
+  const title = /(\(\s*| )("_*")/y;
+  for (let at = start; at < end && source.bare[at] !== '\n'; at = source.past(at)) {
+    title.lastIndex = at;
+    const text = title.exec(source.bare)?.[2];
+    if (text !== undefined) return { start: title.lastIndex - text.length, end: title.lastIndex };
+  }
+  return undefined;
+}
+
+/** Gives each test the marks that apply to it. */
+function markTests(source: Source, { switches, block }: Framework, tests: Test[]): Mark[] {
+  const marks = new Map<number, Mark>();
+  for (const { pattern, scope, kind } of switches) {
+    for (const { 0: text, index: start } of source.bare.matchAll(new RegExp(pattern, 'gm'))) {
+      const taken = marks.get(start);
+      if ((taken && scope !== 'file') || marks.size >= MOST_SWITCHES) continue;
+      const end = start + text.length;
+      const spans = {
+        here: () => ({ start, end }),
+        block: () => ({ start, end: source[block](start) }),
+        file: () => ({ start: 0, end: Infinity }),
+      };
+      const covered = overlapping(tests, spans[scope]());
+      const isConditional = kind === 'skip' && scope !== 'file' && standsUnderCondition(source, start, scope);
+      const mark: Mark = {
+        ...source.entry({ start, end }),
+        key: unformatted(text.replace(/_+/g, '')),
+        kind: isConditional ? 'conditional' : kind,
+        scope,
+        attached: covered.length > 0,
+      };
+      marks.set(start, mark);
+      for (const test of covered) test.marks.push(mark);
+    }
+  }
+  return [...marks.values()];
+}
+
+/** Looks at its own line, and at the nearest one above that is indented less. */
+function standsUnderCondition(source: Source, offset: number, scope: Switch['scope']): boolean {
+  const lines = source.bare.slice(Math.max(0, offset - 500), offset).split('\n');
+  const own = lines.pop() ?? '';
+  const depth = `${own}.`.search(/\S/);
+  const parent = lines.findLast((line) => /\S/.test(line) && line.search(/\S/) < depth) ?? '';
+  const [rest = ''] = scope === 'here' ? source.bare.slice(offset, offset + 200).split(/[;\n]/) : [];
+  return CONDITION.test(`${parent} ${own} ${rest}`);
+}
+
+/** `tests` are in order, and none is inside another. */
+export function overlapping(tests: readonly Test[], { start, end }: Span): Test[] {
+  let [low, high] = [0, tests.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((tests[middle]?.end ?? 0) <= start) low = middle + 1;
+    else high = middle;
+  }
+  while ((tests[high]?.start ?? Infinity) < end) high++;
+  return tests.slice(low, high);
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import type { Git } from '../../git/git';
+
+export const LARGEST_FILE = 1024 * 1024;
+const MOST_BYTES = 24 * LARGEST_FILE;
+
+export interface Blob {
+  id: string;
+  mode: string;
+}
+
+export interface Tree {
+  files: ReadonlyMap<string, Blob>;
+  /** Empty for a file that is not there. Undefined for one that is too large, or not fetched yet. */
+  text: (file: string) => string | undefined;
+}
+
+/** What each changed path has become. Undefined for a deletion. */
+export type Changes = ReadonlyMap<string, Blob | undefined>;
+
+/** The texts of blobs by id, less those that are too large. */
+export type Fetch = (ids: string[]) => Promise<Map<string, string>>;
+
+/** The two sides of a change, with texts fetched as they are asked for. */
+export class Trees {
+  readonly from: Tree;
+  readonly to: Tree;
+  readonly changed: readonly string[];
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly wanted = new Set<string>();
+
+  constructor(
+    before: ReadonlyMap<string, Blob>,
+    changes: Changes,
+    private readonly fetch: Fetch,
+  ) {
+    const after = new Map(before);
+    for (const [file, blob] of changes) {
+      if (blob) after.set(file, blob);
+      else after.delete(file);
+    }
+    this.from = this.treeOf(before);
+    this.to = this.treeOf(after);
+    this.changed = [...changes.keys()];
+  }
+
+  static async read(git: Git, from: string, changes: Changes): Promise<Trees> {
+    const before = new Map<string, Blob>();
+    for (const entry of await git.list(['ls-tree', '-r', '-z', '--full-tree', from])) {
+      const tab = entry.indexOf('\t');
+      const [mode = '', , id = ''] = entry.slice(0, tab).split(' ');
+      before.set(entry.slice(tab + 1), { id, mode });
+    }
+    return new Trees(before, changes, fetchFrom(git));
+  }
+
+  /** Repeats a pure analysis until it lacks no text. That keeps it synchronous, at one fetch for each level of depth. */
+  async settle<T>(analyse: () => T): Promise<T> {
+    for (;;) {
+      const result = analyse();
+      const ids = [...this.wanted];
+      if (ids.length === 0) return result;
+      this.wanted.clear();
+      const fetched = await this.fetch(ids);
+      for (const id of ids)
+        this.texts.set(
+          id,
+          fetched
+            .get(id)
+            ?.replace(/^\uFEFF/, '')
+            .replaceAll('\r\n', '\n'),
+        );
+    }
+  }
+
+  private treeOf(files: ReadonlyMap<string, Blob>): Tree {
+    const text = (file: string) => {
+      const id = files.get(file)?.id;
+      if (id === undefined) return '';
+      if (!this.texts.has(id)) this.wanted.add(id);
+      return this.texts.get(id);
+    };
+    return { files, text };
+  }
+}
+
+export async function changesBetween(git: Git, from: string, to: string): Promise<Changes> {
+  const fields = await git.list(['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to]);
+  const changes = new Map<string, Blob | undefined>();
+  for (let index = 0; index < fields.length; index += 2) {
+    const [, mode = '', , id = '', status] = fields[index]?.split(' ') ?? [];
+    changes.set(fields[index + 1] ?? '', status === 'D' ? undefined : { id, mode });
+  }
+  return changes;
+}
+
+function fetchFrom(git: Git): Fetch {
+  let left = MOST_BYTES;
+  const batch = (option: string, ids: string[]) => git.run(['cat-file', option], { input: `${ids.join('\n')}\n` });
+  return async (ids) => {
+    const chosen: string[] = [];
+    for (const line of (await batch('--batch-check', ids)).split('\n')) {
+      const [id = '', type, size] = line.split(' ');
+      if (type !== 'blob' || Number(size) > Math.min(LARGEST_FILE, left)) continue;
+      left -= Number(size);
+      chosen.push(id);
+    }
+    if (chosen.length === 0) return new Map();
+    // The output arrives decoded, so sizes in bytes cannot split it. A heading that no file can guess does.
+    const heading = randomUUID();
+    const texts = `\n${await batch(`--batch=${heading}`, chosen)}`.split(`\n${heading}\n`).slice(1);
+    return new Map(chosen.map((id, index) => [id, texts[index] ?? '']));
+  };
+}
