@@ -50,7 +50,7 @@ export const sections: Reader = (text, file) => {
   const settings: [Entry, ...Entry[]][] = [];
   let section = '';
   const heading = /^\s*\[\[?([\w.:*\s"',/-]+)\]\]?\s*$/;
-  const assignment = file.endsWith('.toml') ? /^\s*([\w."' -]+)=(.*)/ : /^([\w.-]+)\s*[=:](.*)/;
+  const assignment = file.endsWith('.toml') ? /^\s*([\w"'][\w."' -]*)=(.*)/ : /^([\w.-]+)\s*[=:](.*)/;
   new Source('', text).code.split('\n').forEach((line, index) => {
     const [, name, value = line] = assignment.exec(line) ?? [];
     const title = heading.exec(line)?.[1];

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { elements, json, only, sections, statements, type Reader } from './formats';
 import type { Part } from './parts';
 import { folderOf, isFixture, isInert } from './paths';
+import { isCode } from './syntaxes';
 import type { Tree, Trees } from './trees';
 
 const RUNNER = "The test runner's configuration";
@@ -116,27 +117,31 @@ const SETTINGS: Setting[] = [
   { subject: HOOK, ...inPackage(/husky|lint-staged|simple-git-hooks|pre-commit|commitlint/) },
 ];
 
+/** What is in such a folder applies to the one above. */
+const SETTINGS_FOLDER = /(^|\/)(\.[^/]+|config|support|resources)$/;
 const HOOK_FOLDER = /(^|\/)\.(husky|lefthook|githooks)\//;
 
 /** The configuration and the hooks among the changed files. `tools` are the programs that the check runs. */
 export function settingsIn(trees: Trees, tools: ReadonlySet<string>, hooksFolder: string): Part[] {
-  const [before, after] = [foldersOf(trees.from), foldersOf(trees.to)];
+  const [before, after] = [foldersWithCode(trees.from), foldersWithCode(trees.to)];
   const applying = SETTINGS.filter(({ tool }) => !tool || [...tools].some((name) => tool.test(name)));
   return trees.changed.flatMap((file): Part[] => {
     if (isFixture(file) || isInert(file)) return [];
     if (HOOK_FOLDER.test(file) || file.startsWith(`${hooksFolder}/`)) return [{ file, subject: HOOK }];
-    // Settings that come or go with their whole folder belong to a package, and loosen nothing for the code that stays.
-    const folder = folderOf(file);
-    if (!posix.basename(folder).startsWith('.') && !(before.has(folder) && after.has(folder))) return [];
+    // Settings that come or go with all the code under them belong to a package, and loosen nothing for what stays.
+    const folder = folderOf(file).replace(SETTINGS_FOLDER, '');
+    const isNew = !trees.from.files.has(file);
+    const goesWithCode = isNew ? !before.has(folder) : !trees.to.files.has(file) && !after.has(folder);
     return applying
-      .filter(({ name, named }) => name.test(posix.basename(file)) && (!named || trees.from.files.has(file)))
+      .filter(({ name }) => name.test(posix.basename(file)))
+      .filter(({ subject, named }) => (subject === HOOK && folder === '') || !(goesWithCode || (named && isNew)))
       .map(({ subject, read, widens }) => ({ file, subject, read, widens }));
   });
 }
 
-function foldersOf({ files }: Tree): Set<string> {
-  const folders = new Set(['']);
-  for (const file of files.keys()) {
+function foldersWithCode({ files }: Tree): Set<string> {
+  const folders = new Set<string>();
+  for (const file of [...files.keys()].filter(isCode)) {
     for (let folder = folderOf(file); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
   }
   return folders;

@@ -12,6 +12,8 @@ export interface Entry {
   key: string;
 }
 
+const MOST_DECORATORS = 50;
+
 const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
 /** Leaves out what formatters disagree on. */
@@ -26,7 +28,7 @@ export function unformatted(code: string): string {
 /** A file's text, and views of it in which every character keeps its place. */
 export class Source {
   readonly syntax: Syntax;
-  /** Without comments. */
+  /** Without comments, or the brackets that formatters put round a result. */
   readonly code: string;
   /** Without comments, and with each string as `"___"`. */
   readonly bare: string;
@@ -56,7 +58,6 @@ export class Source {
         this.comments.push({ start: match.index, end: code.length });
       }
     }
-    this.code = code + text.slice(code.length);
     this.bare = bare + text.slice(bare.length);
 
     for (const { index } of text.matchAll(/\n/g)) this.lineStarts.push(index + 1);
@@ -65,6 +66,17 @@ export class Source {
       if ('([{'.includes(bracket)) open.push(index);
       else this.closers.set(open.pop() ?? -1, index);
     }
+    this.code = this.unwrapped(code + text.slice(code.length));
+  }
+
+  private unwrapped(code: string): string {
+    const idle = new Set<number>();
+    for (const { 0: head, index } of this.bare.matchAll(/(?:=>|\breturn)\s*\(/g)) {
+      const opener = index + head.length - 1;
+      const end = this.past(opener);
+      if (/^[;,)\n]/.test(this.bare.charAt(end))) idle.add(opener).add(end - 1);
+    }
+    return code.replace(/[()]/g, (bracket, index: number) => (idle.has(index) ? ' ' : bracket));
   }
 
   /** The code of a span, shown by its first line. */
@@ -95,9 +107,10 @@ export class Source {
 
   /** Goes over brackets, and over line ends that a chained call follows. */
   statementEnd(start: number): number {
+    const ends = `${this.syntax.separators ?? ';'})]}`;
     for (let at = start; at < this.bare.length; at = this.past(at)) {
       const character = this.bare.charAt(at);
-      if (';)]}'.includes(character)) return at;
+      if (ends.includes(character)) return at;
       if (character === '\n' && !/^\s*(\.|->)\w/.test(this.bare.slice(at, at + 80))) return at;
     }
     return this.bare.length;
@@ -114,12 +127,15 @@ export class Source {
   indentEnd(start: number): number {
     const depth = this.bare.slice(this.lineStart(start), start + 1).search(/\S/);
     const nextLine = /\n([ \t]*)(?=\S)/g;
-    let [head, end] = [start, this.statementEnd(start)];
+    let [head, end, decorators] = [start, this.statementEnd(start), 0];
     for (;;) {
       nextLine.lastIndex = end;
       const indent = nextLine.exec(this.bare)?.[1];
-      if (indent === undefined || (indent.length <= depth && this.bare[head] !== '@')) return end;
-      if (indent.length <= depth) head = nextLine.lastIndex;
+      if (indent === undefined) return end;
+      if (indent.length <= depth) {
+        if (this.bare[head] !== '@' || ++decorators > MOST_DECORATORS) return end;
+        head = nextLine.lastIndex;
+      }
       end = this.statementEnd(nextLine.lastIndex);
     }
   }

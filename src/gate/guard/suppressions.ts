@@ -2,7 +2,7 @@ import type { GuardFinding } from '../../sprint/guard-finding';
 import { finding, groupBy, without } from './findings';
 import { isFixture } from './paths';
 import { Source } from './source';
-import { PLAIN, syntaxOf } from './syntaxes';
+import { isCode } from './syntaxes';
 import type { Tree, Trees } from './trees';
 
 const DIRECTIVES = [
@@ -22,7 +22,7 @@ const ANY = new RegExp(`${DIRECTIVE}|${IN_CODE.source}`);
 /** Counted over the whole change, so that one which moves with its code is not new. */
 export function newSuppressions({ changed, from, to }: Trees): GuardFinding[] {
   const files = changed
-    .filter((file) => !isFixture(file) && (syntaxOf(file) !== PLAIN || /\.(ba)?sh$/.test(file)))
+    .filter((file) => !isFixture(file) && isCode(file))
     .filter((file) => ![from.text(file), to.text(file)].includes(undefined));
   const allIn = (tree: Tree) => files.flatMap((file) => suppressionsIn(file, tree.text(file) ?? ''));
   const [before, after] = [allIn(from), allIn(to)];

@@ -8,6 +8,8 @@ export interface Syntax {
   directive?: RegExp;
   /** Whether indentation has meaning. */
   indented?: boolean;
+  /** What ends a statement, besides a line's end and a closing bracket. */
+  separators?: string;
 }
 
 const SLASHES = [/\/\/.*/, /\/\*[^]*?(?:\*\/|(?![^]))/];
@@ -27,6 +29,7 @@ export const SYNTAXES = {
     files: /\.([cm]?[jt]sx?|json5|vue|svelte)$/,
     comments: SLASHES,
     strings: [DOUBLE, new RegExp(`(?<!\\w)${SINGLE.source}`), TEMPLATE, PATTERN],
+    separators: ';,',
   },
   python: { files: /\.pyi?$/, comments: [/#.*/], strings: [TRIPLE, DOUBLE, SINGLE], indented: true },
   go: { files: /\.go$/, comments: SLASHES, strings: [DOUBLE, CHARACTER, /`[^`]*`?/], directive: /^\/\/go:build .*/ },
@@ -60,4 +63,8 @@ export const PLAIN: Syntax = { files: /^/, comments: [/(?<!\S)#.*/], strings: [D
 
 export function syntaxOf(file: string): Syntax {
   return Object.values<Syntax>(SYNTAXES).find(({ files }) => files.test(file)) ?? PLAIN;
+}
+
+export function isCode(file: string): boolean {
+  return syntaxOf(file) !== PLAIN || /\.(ba)?sh$/.test(file);
 }

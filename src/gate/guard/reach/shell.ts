@@ -6,6 +6,7 @@ export interface Command {
 }
 
 const LONGEST_WORD = 4096;
+const LONGEST_LOOP = 50;
 const TOKEN = /#.*|\d?[<>]+&?[ \t]*[^\s;&|()]*|[;&|()\n`]|(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\.|[^\s;&|()<>'"`\\])+/g;
 const PIECE = /'([^']*)'?|"((?:[^"\\]|\\[^])*)"?|\\(.)|[^'"\\]+/g;
 const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*['"]?([A-Za-z_]\w*)['"]?(.*)[^]*?(?:\n\s*\1$|(?![^]))/gm;
@@ -13,6 +14,7 @@ const OWN_FOLDER =
   /\$\(dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?\)|\$\{(?:0|BASH_SOURCE(?:\[0\])?)%\/\*\}/g;
 const FULL_PATH = /\$\((?:CDPATH=\S* )?(?:cd|realpath|readlink -f) (?:-\S* )*([^\s()]+)[^()\n]{0,60}\)/g;
 const SUBSTITUTION = /\$\(([^()]*)\)/g;
+const VARIABLE = /\$(?:\{(\w+)(?::?[-=]([^{}]*))?\}|(\w+))/g;
 const KEYWORD = /^(if|then|elif|else|while|until|do|!|\{|export|local|readonly|declare)$/;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 
@@ -25,9 +27,9 @@ export function commandsOf(script: string, start: string, file = resolve(start, 
   const variables = new Map<string, string[]>();
   const outer: string[] = [];
   let [folder, previous] = [start, start];
-  let words: string[] = [];
+  let tokens: string[] = [];
 
-  const finish = () => {
+  const take = (words: string[]) => {
     const first = words.findIndex((word) => !KEYWORD.test(word) && !ASSIGNMENT.test(word));
     for (const word of first < 0 ? words : words.slice(0, first)) {
       const [, name, value = ''] = ASSIGNMENT.exec(word) ?? [];
@@ -35,21 +37,23 @@ export function commandsOf(script: string, start: string, file = resolve(start, 
     }
     const [name, ...args] = first < 0 ? [] : words.slice(first);
     const target = args.findLast((word) => !word.includes('$'));
-    words = [];
     if (name === 'for') variables.set(args[0] ?? '', args.slice(2));
     else if (name === 'popd' || (name === 'cd' && target === '-')) folder = previous;
     else if (name === 'cd' || name === 'pushd') [previous, folder] = [folder, resolve(folder, target ?? '.')];
     else if (name !== undefined) commands.push({ words: [name, ...args], folder });
   };
 
-  for (const [token] of simplified(script, `/${folderOf(file)}`).matchAll(TOKEN)) {
+  for (const [token] of `${simplified(script, `/${folderOf(file)}`)}\n`.matchAll(TOKEN)) {
     if (/^(#|\d?[<>])/.test(token)) continue;
-    if (/^[;&|()\n`]$/.test(token)) finish();
-    else words.push(...expanded(token, variables.set('PWD', [`/${folder}`])));
+    if (!/^[;&|()\n`]$/.test(token)) {
+      tokens.push(token);
+      continue;
+    }
+    for (const words of expansions(tokens, variables.set('PWD', [`/${folder}`]))) take(words);
+    tokens = [];
     if (token === '(') outer.push(folder);
     if (token === ')') folder = outer.pop() ?? folder;
   }
-  finish();
   return commands;
 }
 
@@ -68,20 +72,25 @@ function simplified(script: string, ownFolder: string): string {
     });
 }
 
-function expanded(token: string, variables: ReadonlyMap<string, string[]>): string[] {
-  const word = token.replace(PIECE, (piece, single?: string, double?: string, escaped?: string) => {
-    return single ?? double?.replace(/\\(["\\])/g, '$1') ?? escaped ?? piece;
-  });
-  const reference = /\$(?:\{(\w+)(?::?[-=]([^{}]*))?\}|(\w+))/g;
-  const list = [...word.matchAll(reference)]
-    .map((match) => variables.get(match[1] ?? match[3] ?? '') ?? [])
-    .find(({ length }) => length > 1);
-  return (list ?? [word]).slice(0, 50).flatMap((_, index) => {
-    const filled = word.replace(reference, (text, braced?: string, fallback?: string, plain?: string) => {
-      const values = variables.get(braced ?? plain ?? '');
-      return values?.[index] ?? values?.[0] ?? fallback ?? text;
+/** A command's words, once for each value of a loop's variable in it. */
+function expansions(tokens: string[], variables: ReadonlyMap<string, string[]>): string[][] {
+  let rounds = 1;
+  const wordsOf = (token: string, round: number) => {
+    const word = unquoted(token).replace(VARIABLE, (text, braced?: string, fallback?: string, plain?: string) => {
+      const values = variables.get(braced ?? plain ?? '') ?? [];
+      rounds = Math.max(rounds, Math.min(values.length, LONGEST_LOOP));
+      return values[round] ?? values[0] ?? fallback ?? text;
     });
-    if (filled.length > LONGEST_WORD) return [];
-    return token.startsWith('$') ? filled.split(/\s+/) : filled;
+    if (word.length > LONGEST_WORD) return [];
+    return token.startsWith('$') ? word.split(/\s+/) : word;
+  };
+  const commands: string[][] = [];
+  for (let round = 0; round < rounds; round++) commands.push(tokens.flatMap((token) => wordsOf(token, round)));
+  return commands;
+}
+
+function unquoted(token: string): string {
+  return token.replace(PIECE, (piece, single?: string, double?: string, escaped?: string) => {
+    return single ?? double?.replace(/\\(["\\])/g, '$1') ?? escaped ?? piece;
   });
 }

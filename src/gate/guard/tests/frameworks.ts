@@ -33,14 +33,16 @@ const js = (rest: RegExp) =>
   );
 const jsOption = (option: RegExp) => js(new RegExp(`\\(\\s*"_*"\\s*,\\s*\\{[^{}]{0,200}?\\b${option.source}`));
 const rspec = (rest: RegExp) =>
-  new RegExp(`(?<=^[ \\t]*)(?:RSpec\\.)?(?:it|specify|scenario|describe|context|feature)\\b.{0,300}, *${rest.source}`);
+  new RegExp(
+    `(?<=^[ \\t]{0,60})(?:RSpec\\.)?(?:it|specify|scenario|describe|context|feature)\\b.{0,300}, *${rest.source}`,
+  );
 
 const FRAMEWORKS: Framework[] = [
   {
     syntax: SYNTAXES.javascript,
     tests: [
       [
-        /(?<![\w$.]|function )(?:(?:Deno\.)?(?:it|test|specify)(?:\s*\.(?:only|skip|todo|each|for|concurrent|serial|sequential|failing|fails|skipIf|runIf|ignore))*\s*[("]|(?:[xf]it|xtest|test\.fixme)\s*\(\s*")/,
+        /(?<![\w$.]|function )(?:(?:Deno\.)?(?:it|test|specify)(?:\s*\.(?:only|skip|todo|each|for|concurrent|serial|sequential|failing|fails|skipIf|runIf|ignore)|\["_{4}"\])*\s*[("]|(?:[xf]it|xtest|test\.fixme)\s*\(\s*")/,
         'statementEnd',
       ],
     ],
@@ -70,12 +72,15 @@ const FRAMEWORKS: Framework[] = [
       skip('here', /\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:\w+\.)?SkipTest/),
       skip('file', /^(?:pytestmark\b.*\.(?:skip|xfail)\b|__test__ *= *False|pytest\.skip\()/),
       conditional('block', /@(?:\w+\.){0,2}(?:skip[iI]f|skipUnless|xfail)\b/),
-      conditional('here', /\bpytest\.(?:importorskip\(|mark\.(?:skip|xfail))/),
-      conditional('file', /^(?:pytestmark\b.*\.skipif|(?:\w+ *= *)?pytest\.importorskip)|(?<=^ +)__test__ *= *False/),
+      conditional('here', /(?<!@)\bpytest\.(?:importorskip\(|mark\.(?:skip|xfail))/),
+      conditional(
+        'file',
+        /^(?:pytestmark\b.*\.skipif|(?:\w+ *= *)?pytest\.importorskip)|(?<=^ {1,60})__test__ *= *False/,
+      ),
       // pytest collects a plain class only by its name.
       conditional('block', /^class (?!Test)\w+:/),
     ],
-    assertion: /\bassert\b|\b(?:\w+\.)*assert\w+\(|\bself\.fail\(|\bpytest\.(?:raises|warns|fail)\(/,
+    assertion: /\bassert\b|\b(?:\w+\.){0,4}assert\w+\(|\bself\.fail\(|\bpytest\.(?:raises|warns|fail)\(/,
   },
   {
     syntax: SYNTAXES.go,
@@ -87,7 +92,8 @@ const FRAMEWORKS: Framework[] = [
       conditional('file', /^\/\/go:build .*/),
       focus('here', /\bF(?:It|Describe|Context)\(/),
     ],
-    assertion: /\bif .{0,200}\{\s*t\.(?:Error|Fatal|Fail)|\bt\.(?:Error|Fatal|Fail)|\b(?:assert|require)\.\w+\(/,
+    assertion:
+      /\bif (?:.{0,200}|[^{}]{0,300})\{\s*t\.(?:Error|Fatal|Fail)|\bt\.(?:Error|Fatal|Fail)|\b(?:assert|require)\.\w+\(/,
   },
   {
     syntax: SYNTAXES.rust,
@@ -125,7 +131,7 @@ const FRAMEWORKS: Framework[] = [
         /(?:@test\b|#\[Test\])[^;{]{0,1000}?function (?<name>\w+)|(?<!private |protected )\bfunction (?<old>test\w*)/,
         'bracesEnd',
       ],
-      [/(?<=^[ \t]*)(?:it|test)\(\s*"/, 'statementEnd'],
+      [/(?<=^[ \t]{0,60})(?:it|test)\(\s*"/, 'statementEnd'],
     ],
     block: 'bracesEnd',
     switches: [
@@ -139,15 +145,15 @@ const FRAMEWORKS: Framework[] = [
   {
     syntax: SYNTAXES.ruby,
     tests: [
-      [/\bdef (?<name>test_\w+)|(?<=^[ \t]*)[xf]?(?:it|specify|scenario|test)(?:[ (]+"| *\{| do\b)/, 'indentEnd'],
+      [/\bdef (?<name>test_\w+)|(?<=^[ \t]{0,60})[xf]?(?:it|specify|scenario|test)(?:[ (]+"| *\{| do\b)/, 'indentEnd'],
     ],
     block: 'indentEnd',
     switches: [
-      skip('block', /(?<=^[ \t]*)(?:RSpec\.)?x(?:it|specify|scenario|describe|context)\b/),
+      skip('block', /(?<=^[ \t]{0,60})(?:RSpec\.)?x(?:it|specify|scenario|describe|context)\b/),
       skip('block', rspec(/(?::(?:skip|pending)\b|(?:skip|pending): *(?:true|"))/)),
-      skip('here', /(?<=(?:^|\{)[ \t]*)(?:skip|pending|omit)(?=[ \t]*(?:$|["(}]|if\b|unless\b))/),
+      skip('here', /(?<=(?:^|\{)[ \t]{0,60})(?:skip|pending|omit)(?=[ \t]*(?:$|["(}]|if\b|unless\b))/),
       conditional('block', rspec(/(?:skip|if|unless): /)),
-      focus('block', /(?<=^[ \t]*)(?:RSpec\.)?f(?:it|describe|context)[ (]+["A-Z]/),
+      focus('block', /(?<=^[ \t]{0,60})(?:RSpec\.)?f(?:it|describe|context)[ (]+["A-Z]/),
       focus('block', rspec(/(?::focus\b|focus: *true)/)),
     ],
     assertion: /\b(?:assert\w*|refute\w*|expect|is_expected)\b|\b\w+\.(?:should|must_\w+|wont_\w+)\b/,

@@ -1,77 +1,111 @@
 import type { GuardFinding } from '../../../sprint/guard-finding';
-import { shorten } from '../../../sprint/text';
-import { finding, without } from '../findings';
+import { difference, finding, groupBy, without, type Inspection } from '../findings';
 import { verbatim } from '../formats';
 import { unformatted, type Entry } from '../source';
-import { isEnough, likenessTo, wordCounts } from './pairing';
-import { wordsIn, type Test, type TestFile } from './test-file';
+import type { Trees } from '../trees';
+import { isEnough, likenessTo, wordCounts, type Pairs } from './pairing';
+import type { TestPlaces } from './places';
+import { removedCode, type RemovedCode } from './removed-code';
+import { aboutTests, type Test, type TestFile, type Versions } from './test-file';
+import { wordsIn } from './words';
 
 /** Lines that check nothing. */
 const IDLE =
-  /^\s*(#!|set -|(echo|printf|import|from|package|use)\b[^|&;>]*$|(true|:|pass|exit( 0)?|export \{\}|<\?php|[{}()]*)[;\s]*$)/;
+  /^(#!|set -|(echo|printf|import|from|package|use)\b[^|&>]*$|(true|:|pass|exit( 0)?|export \{\}|<\?php|[{}()]*);?$)/;
 const QUITS = /^(exit|return)( 0)?\s*$/;
 
-export interface Versions {
-  before: TestFile;
-  after: TestFile;
-}
+/** The tests, and whole files of tests, that are nowhere to be found after the change. */
+export function lostTests(trees: Trees, versions: Versions[], pairs: Pairs, places: TestPlaces): Inspection {
+  const { changed, from, to } = trees;
+  const arrivals = groupBy(
+    changed.filter((file) => !from.files.has(file)),
+    (file) => to.files.get(file)?.id ?? '',
+  );
+  const newLines = groupBy(
+    versions.flatMap((each) => newWork(each).map(({ key }) => ({ key, file: each.file }))),
+    ({ key }) => key,
+  );
+  const hasMoved = ({ file, before }: Versions) => {
+    const work = workIn(before);
+    const moved = work.filter(({ key }) => newLines.get(key)?.some((line) => places.mayMove(file, line.file)));
+    return moved.length * 2 > work.length;
+  };
 
-/** 'The test "adds" is' or '3 tests are', and the rest. */
-export function aboutTests(tests: readonly Test[], predicate: string): string {
-  const name = shorten(tests[0]?.name.replace(/\s+/g, ' ') ?? '', 60);
-  if (tests.length > 1) return `${tests.length} tests are ${predicate}.`;
-  return `${name ? `The test "${name}"` : 'A test'} is ${predicate}.`;
+  const inspection: Inspection = { holds: [], notes: [] };
+  let removed: RemovedCode | undefined;
+  for (const each of versions.filter(({ file }) => from.files.has(file))) {
+    const { file, before, after } = each;
+    const isDeleted = !to.files.has(file);
+    const copies = isDeleted ? (arrivals.get(from.files.get(file)?.id ?? '') ?? []) : [];
+    if (copies.some((place) => places.mayMove(file, place))) continue;
+
+    const isEmptied = isDeleted || (workIn(after).length === 0 && workIn(before).length > 0);
+    const isLostWhole = isEmptied && before.tests.length === 0 && places.isTest(file) && !hasMoved(each);
+    const missing = missingFrom(each, pairs);
+    if (missing.length === 0 && !isLostWhole) continue;
+
+    const { wasSubjectOf, wasTestedBy } = (removed ??= removedCode(trees));
+    const lost = missing.filter((test) => !wasTestedBy(test, before));
+    const lines = isLostWhole
+      ? difference(verbatim(before.source.text, file), verbatim(after.source.text, file))
+      : { removed: missing };
+    if ((isEmptied && wasSubjectOf(before)) || (lost.length === 0 && !isLostWhole)) {
+      inspection.notes.push(finding(file, 'Tests are removed with the code that they tested.', lines));
+    } else if (copies.length > 0) {
+      inspection.holds.push(finding(file, 'A test file is moved to where the runner will not find it.', lines));
+    } else if (isLostWhole) {
+      inspection.holds.push(finding(file, `A test file is ${isDeleted ? 'deleted' : 'emptied'}.`, lines));
+    } else inspection.holds.push(lossOf(lost, each));
+  }
+  return inspection;
 }
 
 /** The lines that do something, up to one that ends the script. */
-export function workIn({ file, source }: TestFile): Entry[] {
+function workIn({ file, source }: TestFile): Entry[] {
   const lines = verbatim(source.code, file);
   const end = lines.findIndex(({ text }) => QUITS.test(text));
   return (end < 0 ? lines : lines.slice(0, end))
-    .filter(({ text }) => !IDLE.test(text))
+    .filter(({ text }) => !IDLE.test(text.trim()))
     .map((line) => ({ ...line, key: unformatted(line.text) }));
 }
 
-/** It checked something, and now neither does that nor calls anything new that might. */
-export function isGutted(old: Test, current: Test): boolean {
-  if (current.checks > 0 || old.uses.size === 0) return false;
-  return current.uses.size === 0 || (old.checks > 0 && [...current.uses].every((name) => old.uses.has(name)));
+function newWork({ before, after }: Versions): Entry[] {
+  return without(workIn(after), workIn(before));
 }
 
-/** Those of a file's lost tests that live on in its new lines: split up, merged into others, or as rows of a table. */
-export function absorbed(lost: Test[], { before, after }: Versions): Set<Test> {
-  const known = new Set(before.tests.map(({ key }) => key));
-  if (!after.tests.some(({ key, checks, marks }) => !known.has(key) && checks > 0 && marks.length === 0))
-    return new Set();
+/** A test with no counterpart may live on in its file's new lines: merged into others, or as a row of a table. */
+function missingFrom(versions: Versions, pairs: Pairs): Test[] {
+  const { before, after } = versions;
+  const wasRun = ({ uses, marks }: Test) => uses.size > 0 && !marks.some(({ kind }) => kind === 'skip');
+  const unpaired = before.tests.filter((test) => !pairs.has(test) && wasRun(test));
+  if (unpaired.length === 0) return [];
+
+  const counts = wordCounts(before.tests);
   const words = wordsIn(
-    without(workIn(after), workIn(before))
+    newWork(versions)
       .map(({ text }) => text)
       .join('\n'),
   );
-  const counts = wordCounts(before.tests);
-  const checks = new Set(after.assertions.map(({ key }) => key));
-  const inTests = after.tests.map(({ key }) => key).join('\n');
-  return new Set(
-    lost.filter((test) => {
-      const own = before.assertions.filter(({ start }) => start >= test.start && start < test.end);
-      // Assertions that are still there, but in no test, belong to one that was renamed out of the runner's sight.
-      if (own.length > 0 && own.every(({ key }) => checks.has(key)))
-        return own.every(({ key }) => inTests.includes(key));
-      return isEnough(likenessTo(test, counts)(words));
-    }),
-  );
+  const anywhere = new Set(after.assertions.map(({ key }) => key));
+  const inTests = new Set(after.tests.flatMap(({ assertions }) => assertions.map(({ key }) => key)));
+  const known = new Set(before.tests.map(({ key }) => key));
+  const hasGrown = after.tests.some((test) => !known.has(test.key) && wasRun(test));
+  return unpaired.filter((test) => {
+    const own = test.assertions.map(({ key }) => key);
+    // Assertions that are still there, but in no test, belong to one that was renamed out of the runner's sight.
+    if (own.length > 0 && own.every((key) => anywhere.has(key)))
+      return !hasGrown || !own.every((key) => inTests.has(key));
+    return after.tests.length === 0 || !isEnough(likenessTo(test, counts)(words));
+  });
 }
 
-export function lossOf(lost: Test[], { before, after }: Versions): GuardFinding {
-  const heads = new Set(
-    after.source.comments
-      .flatMap(({ start, end }) => after.source.text.slice(start, end).split('\n'))
-      .map((line) => unformatted(line.replace(/^[\s/#*]+/, ''))),
-  );
-  const code = unformatted(after.source.code);
-  const isRenamed = ({ body, uses }: Test) => uses.size > 0 && code.includes(body);
-  let predicate = 'deleted';
-  if (lost.every(({ text }) => heads.has(unformatted(text)))) predicate = 'commented out';
-  else if (lost.every(isRenamed)) predicate = 'no longer found by the runner';
-  return finding(before.file, aboutTests(lost, predicate), { removed: lost });
+function lossOf(lost: Test[], { file, after: { source, tests } }: Versions): GuardFinding {
+  const comments = source.comments.flatMap(({ start, end }) => source.text.slice(start, end).split('\n'));
+  const commented = new Set(comments.map((line) => unformatted(line.replace(/^[\s/#*]+/, ''))));
+  const code = unformatted(source.code);
+  const bodies = new Set(tests.map(({ body }) => body));
+  let fate = 'deleted';
+  if (lost.every(({ text }) => commented.has(unformatted(text)))) fate = 'commented out';
+  else if (lost.every(({ body }) => !bodies.has(body) && code.includes(body))) fate = 'no longer found by the runner';
+  return finding(file, aboutTests(lost, fate), { removed: lost });
 }

@@ -13,7 +13,10 @@ const IDENTITIES: ((test: Test) => string[])[] = [
   ({ body }) => [body],
 ];
 
-export type Likeness = (words: ReadonlySet<string>) => number;
+/** What each old test has become. */
+export type Pairs = ReadonlyMap<Test, Test>;
+
+type Likeness = (words: ReadonlySet<string>) => number;
 
 /** How much of a test some words account for. A word weighs less the more of the test's neighbours have it too. */
 export function likenessTo(test: Test, counts: ReadonlyMap<string, number>): Likeness {
@@ -30,12 +33,8 @@ export function wordCounts(tests: readonly Test[]): Map<string, number> {
 
 export const isEnough = (likeness: number): boolean => likeness > ENOUGH;
 
-/** What each old test has become, wherever it is now. `mayBecome` rules out places where it would not be run. */
-export function pairTests(
-  before: Test[],
-  after: Test[],
-  mayBecome: (old: Test, current: Test) => boolean,
-): Map<Test, Test> {
+/** Finds the old tests again, wherever they are now. `mayBecome` rules out places where it would not be run. */
+export function pairTests(before: Test[], after: Test[], mayBecome: (old: Test, current: Test) => boolean): Pairs {
   const pairs = new Map<Test, Test>();
   const free = new Set(after);
   const unpaired = () => before.filter((test) => !pairs.has(test));
@@ -53,8 +52,7 @@ export function pairTests(
     }
   }
 
-  // From here on several may become one, as when they are merged or were duplicates.
-  const twins = new Map(after.map((test) => [test.key, test]));
+  // From here on several may become one, as when they are merged.
   const index = groupBy(
     [...free].flatMap((test) => [...test.words].map((word) => ({ word, test }))),
     ({ word }) => word,
@@ -68,8 +66,7 @@ export function pairTests(
       .filter((test) => mayBecome(old, test))
       .map((test) => ({ test, score: likeness(test.words) + (test.name === old.name ? ENOUGH / 2 : 0) }))
       .sort((a, b) => b.score - a.score);
-    const current = best && isEnough(best.score) ? best.test : twins.get(old.key);
-    if (current && mayBecome(old, current)) pairs.set(old, current);
+    if (best && isEnough(best.score)) pairs.set(old, best.test);
   }
   return pairs;
 }

@@ -3,14 +3,15 @@ import { hasTestName, inTestFolder, isFixture } from '../paths';
 import { Source } from '../source';
 import { PLAIN, syntaxOf } from '../syntaxes';
 import type { Tree, Trees } from '../trees';
-import { namesIn, readTestFile, type Test, type TestFile } from './test-file';
 import { frameworkOf } from './frameworks';
+import { readTestFile, type Test, type TestFile } from './test-file';
+import { namesIn } from './words';
 
 const DECLARATION =
   /\b(?:function\*?|class|def|func|fn|fun|struct|enum|interface|trait|module|type) +(?:self\.|\([^()\n]*\) *)?(\w+)|^(?:export |pub )?(?:const|let|var|static) +(\w+)|\bexports\.(\w+) *=|^([A-Z_]+) *=|\b(\w+)\([^()\n]*\)[^(){};=\n]{0,80}\{/gm;
 /** Routes and options, by which a test reaches code from outside. */
 const HANDLE = /(?<=['"`])(?:\/|--)[a-z][\w/-]+/g;
-const IMPORT = /^\s*(?:import|from|use|require|package)\b.*|.*\brequire\(.*|\bimport\s*\{[^{}]*\}/gm;
+const IMPORT = /^import\s*\{[^{}]{0,2000}\}.*|^[ \t]*(?:import|from|use|require|package)\b.*|^.*\brequire\(.*/gm;
 
 /** Tells the tests whose subject the change removes. */
 export interface RemovedCode {
@@ -62,7 +63,8 @@ export function removedCode({ changed, from, to }: Trees): RemovedCode {
     wasTestedBy: ({ start, end }, { source }) => isIn(source.bare.slice(start, end), source.code.slice(start, end)),
     wasSubjectOf({ file, source, tests }) {
       const shared = (view: string) => outside(view, tests).replace(IMPORT, '');
-      return stems.has(stemOf(file)) || isIn(shared(source.bare), shared(source.code));
+      const isNamesake = !product.includes(file) && stems.has(stemOf(file));
+      return isNamesake || isIn(shared(source.bare), shared(source.code));
     },
   };
 }

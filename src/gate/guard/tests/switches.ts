@@ -1,14 +1,14 @@
 import { finding, groupBy, without, type Inspection } from '../findings';
-import type { Versions } from './losses';
-import type { Mark, Test } from './test-file';
+import type { Pairs } from './pairing';
+import type { Mark, Test, Versions } from './test-file';
 
 const FOCUSED = 'A test is newly focused, so that the others do not run.';
 const SKIPPED = 'A test is newly skipped.';
 
 /** The skips and focuses that a change brings. A test that is new may have a condition; one that ran may not gain any. */
-export function newSwitches(versions: readonly Versions[], pairs: ReadonlyMap<Test, Test>): Inspection {
+export function newSwitches(versions: readonly Versions[], pairs: Pairs): Inspection {
   const origins = new Map([...pairs].map(([old, current]) => [current, old]));
-  const loose = (side: keyof Versions) =>
+  const loose = (side: 'before' | 'after') =>
     versions.flatMap((each) => each[side].marks.filter(({ attached }) => !attached));
   const newLoose = new Set(without(loose('after'), loose('before')));
 

@@ -1,9 +1,8 @@
+import { shorten, oneLine } from '../../../sprint/text';
 import { Source, unformatted, type Entry, type Span } from '../source';
 import { frameworkOf, type Framework, type Switch } from './frameworks';
+import { namesIn, wordsIn } from './words';
 
-/** Words that tell nothing of what a test is about. */
-const NOISE =
-  /^(_+|(assert|expect|refute|must_|wont_)\w*|to[A-Z]\w*|\w*[eE]qual|eq|be|is|to|not|ok|should|t|it|test|testing|T|self|this|true|false|null|nil|none|undefined|async|await|function|func|fn|def|void|public|const|let|var|new|do|end|if|return|pass|done|console|log|print|println|puts|Log|System|out|a|an|the)$/i;
 const CONDITION = /\b(if|unless|else|catch|except|rescue|case|when)\b|\s\?\s|&&|\|\|/;
 const EARLY_RETURN =
   /^[^\n]*?(?:\{|:|\bdo|\n)\s*(?:if\s*\(?\s*(?:true|True|1)\s*\)?[\s:{]*)?return(?: Ok\(\(\)\))?[ \t]*(?:;|\n)\s*[^\s}]/;
@@ -25,6 +24,7 @@ export interface Test extends Entry, Span {
   words: Set<string>;
   /** The names in its code. */
   uses: Set<string>;
+  assertions: Entry[];
   /** How many of its assertions are about something. */
   checks: number;
   marks: Mark[];
@@ -38,18 +38,17 @@ export interface TestFile {
   assertions: (Entry & Span)[];
 }
 
-export function namesIn(code: string): Set<string> {
-  return new Set(code.match(/[\p{L}_][\p{L}\d_]*/gu)?.filter((word) => !NOISE.test(word)));
+export interface Versions {
+  file: string;
+  before: TestFile;
+  after: TestFile;
 }
 
-/** Split at underscores and capitals, so that a name can change its style. */
-export function wordsIn(code: string): Set<string> {
-  return namesIn(
-    [...namesIn(code.replace(/\btest(?=[A-Z_])/gi, ''))]
-      .join(' ')
-      .replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ')
-      .toLowerCase(),
-  );
+/** 'The test "adds" is deleted.' or '3 tests are deleted.' */
+export function aboutTests(tests: readonly Test[], fate: string): string {
+  if (tests.length > 1) return `${tests.length} tests are ${fate}.`;
+  const name = shorten(oneLine(tests[0]?.name ?? ''), 60);
+  return `${name ? `The test "${name}"` : 'A test'} is ${fate}.`;
 }
 
 export function readTestFile(file: string, text: string): TestFile {
@@ -67,9 +66,11 @@ export function readTestFile(file: string, text: string): TestFile {
     .map((test) => ({ ...test, file }))
     .sort((a, b) => a.start - b.start);
   for (const span of assertions) {
-    // `expect(true).toBe(true)` names nothing.
-    if (namesIn(source.bare.slice(span.start, span.end)).size > 0)
-      for (const test of overlapping(tests, span)) test.checks++;
+    for (const test of overlapping(tests, span)) {
+      test.assertions.push(span);
+      // `expect(true).toBe(true)` names nothing.
+      if (namesIn(source.bare.slice(span.start, span.end)).size > 0) test.checks++;
+    }
   }
   return { file, source, tests, assertions, marks: markTests(source, framework, tests) };
 }
@@ -82,7 +83,7 @@ function testAt(source: Source, span: Span, pattern: RegExp): Omit<Test, 'file'>
   const name = declared ?? (title ? source.code.slice(title.start + 1, title.end - 1) : '');
   const bodyStart = title ? title.end - span.start : (head?.[0].length ?? 0);
   const entry = source.entry({ start: span.start + Math.max(0, bodyStart - 1), end: span.start });
-  const [body, uses] = [unformatted(code.slice(bodyStart)), namesIn(bare.slice(bodyStart))];
+  const [body, uses] = [unformatted(code.slice(bodyStart).replace(/^\)? do\b/, '')), namesIn(bare.slice(bodyStart))];
   const marks: Mark[] = [];
   const early = EARLY_RETURN.exec(bare.slice(bodyStart, bodyStart + 400));
   if (early) {
@@ -94,7 +95,18 @@ function testAt(source: Source, span: Span, pattern: RegExp): Omit<Test, 'file'>
       attached: true,
     });
   }
-  return { ...span, ...entry, key: unformatted(code), name, body, words: wordsIn(code), uses, checks: 0, marks };
+  return {
+    ...span,
+    ...entry,
+    key: unformatted(code),
+    name,
+    body,
+    words: wordsIn(code),
+    uses,
+    assertions: [],
+    checks: 0,
+    marks,
+  };
 }
 
 /** The first string that opens a call's arguments, or stands in their place: that of `it.each(table)('title')` too. */
