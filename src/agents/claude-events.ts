@@ -1,53 +1,6 @@
 import path from 'node:path';
-import * as z from 'zod';
 import type { AgentEvent } from './agent';
-
-const text = z.string().optional().catch(undefined);
-const count = z.number().catch(0);
-
-const toolInput = z
-  .object({
-    command: text,
-    file_path: text,
-    notebook_path: text,
-    pattern: text,
-    url: text,
-    query: text,
-    description: text,
-  })
-  .catch({});
-
-const block = z
-  .discriminatedUnion('type', [
-    z.object({ type: z.literal('text'), text: z.string() }),
-    z.object({ type: z.literal('tool_use'), name: z.string(), input: toolInput }),
-  ])
-  .optional()
-  .catch(undefined);
-
-/** Only what we use. Other events and fields come and go between versions. */
-const lineSchema = z.discriminatedUnion('type', [
-  z.object({
-    type: z.literal('system'),
-    subtype: z.string(),
-    session_id: text,
-    attempt: count,
-    max_retries: count,
-  }),
-  z.object({ type: z.literal('assistant'), message: z.object({ content: z.array(block) }), error: text }),
-  z.object({
-    type: z.literal('result'),
-    is_error: z.boolean().catch(false),
-    result: text,
-    errors: z.array(z.string()).catch([]),
-    terminal_reason: text,
-    total_cost_usd: count,
-    usage: z.record(z.string(), z.unknown()).catch({}),
-    modelUsage: z.record(z.string(), z.record(z.string(), z.unknown())).catch({}),
-    permission_denials: z.array(z.object({ tool_name: z.string(), tool_input: toolInput })).catch([]),
-  }),
-]);
-type Line = z.infer<typeof lineSchema>;
+import type { ClaudeLine, ToolInput } from './claude-lines';
 
 const VERBS: Partial<Record<string, string>> = {
   Bash: 'Running',
@@ -62,11 +15,9 @@ const VERBS: Partial<Record<string, string>> = {
   Task: 'Delegating:',
 };
 
-/** One line of `claude --output-format stream-json`, as our events. */
-export function readClaudeLine(json: string, cwd: string): AgentEvent[] {
-  const line = parse(json);
-  switch (line?.type) {
-    case undefined:
+export function claudeEvents(line: ClaudeLine, cwd: string): AgentEvent[] {
+  switch (line.type) {
+    case 'rate_limit_event':
       return [];
     case 'system':
       if (line.subtype === 'init' && line.session_id) return [{ type: 'conversation', id: line.session_id }];
@@ -85,32 +36,26 @@ export function readClaudeLine(json: string, cwd: string): AgentEvent[] {
   }
 }
 
-function parse(json: string): Line | undefined {
-  try {
-    return lineSchema.safeParse(JSON.parse(json)).data;
-  } catch {
-    return undefined; // A wrapper's banner, or a line that was too long to keep.
-  }
-}
-
-function readResult(result: Line & { type: 'result' }, cwd: string): AgentEvent[] {
+function readResult(result: ClaudeLine & { type: 'result' }, cwd: string): AgentEvent[] {
   const events: AgentEvent[] = result.permission_denials.map(({ tool_name, tool_input }) => ({
     type: 'denied',
     text: tool_input.command ?? `${tool_name} ${subjectOf(tool_input, cwd) ?? ''}`.trim(),
+    command: tool_input.command,
   }));
   events.push({ type: 'usage', costUsd: result.total_cost_usd, tokens: tokensOf(result) });
   // A failed run also has the subtype "success".
-  if (result.is_error) {
-    const reason = [result.result, ...result.errors, result.terminal_reason].find(Boolean);
-    events.push({ type: 'error', text: reason ?? 'It failed.' });
-  }
+  if (result.is_error) events.push({ type: 'error', text: errorOf(result) });
   return events;
 }
 
+export function errorOf({ result, errors, terminal_reason }: ClaudeLine & { type: 'result' }): string {
+  return [result, ...errors, terminal_reason].find(Boolean) ?? 'It failed.';
+}
+
 /** `modelUsage` is the fuller count: it has subagents, and the last call before a stop. */
-function tokensOf({ usage, modelUsage }: Line & { type: 'result' }): number {
-  const sum = (counts: Record<string, unknown>, keys: string[]) =>
-    keys.reduce((total, key) => total + count.parse(counts[key]), 0);
+function tokensOf({ usage, modelUsage }: ClaudeLine & { type: 'result' }): number {
+  const sum = (counts: Record<string, number>, keys: string[]) =>
+    keys.reduce((total, key) => total + (counts[key] ?? 0), 0);
   const models = Object.values(modelUsage);
   if (models.length === 0) {
     return sum(usage, ['input_tokens', 'output_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens']);
@@ -119,7 +64,7 @@ function tokensOf({ usage, modelUsage }: Line & { type: 'result' }): number {
   return models.reduce((total, model) => total + sum(model, keys), 0);
 }
 
-function subjectOf(input: z.infer<typeof toolInput>, cwd: string): string | undefined {
+function subjectOf(input: ToolInput, cwd: string): string | undefined {
   const file = input.file_path ?? input.notebook_path;
   if (file !== undefined) return path.relative(cwd, path.resolve(cwd, file));
   return input.command ?? input.pattern ?? input.url ?? input.query ?? input.description;

@@ -10,7 +10,7 @@ const LINES_SHOWN = 50;
 /** Any program of the user's. Nothing is known of its output, so each line counts as its words. */
 export function commandAgent(config: AgentConfig & { kind: 'command' }, program: string): Agent {
   return {
-    name: config.name ?? path.basename(program),
+    name: config.name ?? nameOf(program, config.command[1]),
     run: ({ prompt, cwd, env, seconds, idleSeconds, signal, onLines, onEvent }) =>
       launch({
         command: [program, ...config.command.slice(1).map(fromHome)],
@@ -22,4 +22,10 @@ export function commandAgent(config: AgentConfig & { kind: 'command' }, program:
         },
       }),
   };
+}
+
+/** `sh my-agent.sh` is better known by its script. */
+function nameOf(program: string, first = ''): string {
+  const isInterpreter = /^((ba|z|da)?sh|node|bun|python[\d.]*|ruby|pwsh)$/.test(path.basename(program, '.exe'));
+  return path.basename(isInterpreter && /^[^-\s]\S*\.\w+$/.test(first) ? first : program);
 }

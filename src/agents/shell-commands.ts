@@ -7,3 +7,19 @@ export function commandsOf(script: string): string[] {
     .map((part) => part.trim())
     .filter((part) => part !== '' && !part.startsWith('#'));
 }
+
+/** An agent can do without these: it has tools of its own for reading. */
+const LOOKS_ONLY =
+  /^(cat|cd|diff|echo|env|false|file|find|grep|head|ls|printenv|printf|pwd|rg|sleep|sort|stat|tail|tree|true|uniq|wc|which|git (add|blame|commit|diff|log|show|status))( |$)/;
+
+/** The words that name what a command does: "npm install" for `npm install left-pad`, and "make" for `make -j4`. */
+const PREFIX =
+  /^(?:\w+=\S* +)*(?:(?:npm|pnpm|yarn|bun|uv|poetry) (?:run|exec) [\w@:./-]+|python[\d.]* -m [\w.]+|(?:mkdir|rm|mv|cp|touch)(?= )|\S+(?: [a-z][a-z-]*(?= |$))?)/;
+
+/** What `permissions.allow` lacks for a shell line to be allowed, leaving out what no story needs. */
+export function missingPrefixes(line: string, allowed: readonly string[]): string[] {
+  const known = allowed.flatMap(commandsOf);
+  return commandsOf(line)
+    .filter((command) => !LOOKS_ONLY.test(command) && !known.some((prefix) => `${command} `.startsWith(`${prefix} `)))
+    .flatMap((command) => PREFIX.exec(command)?.[0] ?? []);
+}

@@ -1,7 +1,7 @@
 import { shellWord } from '../runner/terminal-text';
-import { progressOf, type Board, type Card } from '../sprint/board';
+import { isOpen, progressOf, type Board, type Card } from '../sprint/board';
 import { listed, oneLine, plural, shortCommit, shorten } from '../sprint/text';
-import { describeNeed, describeUsage, GLYPHS, PHASE_NAMES } from '../sprint/wording';
+import { describeAdvice, describeDelivery, describeNeed, describeUsage, GLYPHS, PHASE_NAMES } from '../sprint/wording';
 
 const TITLE_WIDTH = 48;
 const DETAIL_LINES = 8;
@@ -18,9 +18,28 @@ export function boardText(board: Board): string {
   );
   const rows = board.cards.map((card) => {
     const title = shorten(card.title, titleWidth).padEnd(titleWidth);
-    return `${GLYPHS[card.state]} ${card.id.padEnd(idWidth)}  ${title}  ${remark(card)}`;
+    return `${GLYPHS[card.state]} ${card.id.padEnd(idWidth)}  ${title}  ${[remark(card), ...describeUsage(card)].join(' · ')}`;
   });
-  return [heading + (board.running ? ' · running' : ''), ...rows, ...board.cards.flatMap(needText)].join('\n');
+  return [
+    heading + (board.running ? ' · running' : ''),
+    ...rows,
+    ...asides(board),
+    ...board.cards.flatMap(needText),
+  ].join('\n');
+}
+
+/** What is worth a look, and holds nothing up. */
+function asides({ guidance, cards }: Board): string[] {
+  const told = (to: string, all: Card['guidance'], isOver: boolean) =>
+    all.map((one) => `Guidance for ${to} ${describeDelivery(one, isOver)}: ${shorten(oneLine(one.text), 100)}`);
+  const lines = [
+    ...told('every story', guidance, !cards.some(isOpen)),
+    ...cards.flatMap((card) => [
+      ...told(card.id, isOpen(card) ? card.guidance : card.guidance.filter(({ heardIn }) => !heardIn), !isOpen(card)),
+      ...(card.landed?.notes ?? []).map((note) => `Note on ${card.id}: ${shorten(note, 300)}`),
+    ]),
+  ];
+  return lines.length === 0 ? [] : ['', ...lines];
 }
 
 function remark(card: Card): string {
@@ -29,24 +48,33 @@ function remark(card: Card): string {
   if (need) return 'needs you';
   if (state === 'blocked') return `waits for ${listed(blockedBy, 3)}`;
   if (state !== 'done') return state;
-  return [landed && shortCommit(landed.commit), !verified && 'unverified'].filter(Boolean).join(', ');
+  return [landed && shortCommit(landed.commit), !verified && 'unverified', landed?.flaky && 'flaky']
+    .filter(Boolean)
+    .join(', ');
 }
 
 function needText(card: Card): string[] {
   const { id, need, failure } = card;
   if (!need) return [];
   const lines = need.detail.split('\n').filter((line) => line.trim() !== '');
-  const shown = need.reason === 'question' ? lines : [...lines.slice(0, 1), ...lines.slice(1).slice(-DETAIL_LINES)];
+  const shown = ['question', 'guard', 'denied'].includes(need.reason)
+    ? lines.slice(0, 40)
+    : [...lines.slice(0, 1), ...lines.slice(1).slice(-DETAIL_LINES)];
   const word = shellWord(id);
   const commands: Partial<Record<typeof need.reason, string>> = {
     question: `answer ${word} "…"`,
     'already-done': `approve ${word}`,
+    guard: `approve ${word}, or send it back with: ralph-sprint answer ${word} "your guidance"`,
+    denied: ['allow', word, ...(need.allow ?? []).map(shellWord)].join(' '),
+    'commit-message': `retry ${word}`,
     checkout: `retry ${word}`,
   };
+  const advice = failure && describeAdvice(failure);
   return [
     '',
     `${GLYPHS['needs-you']} ${id}: ${describeNeed(need, card)}`,
     ...shown.map((line) => `  ${GLYPHS.quote} ${shorten(line, 1000)}`),
+    ...(advice === undefined ? [] : [`  ${advice}`]),
     ...(failure?.log === undefined ? [] : [`  Log: ${failure.log}`]),
     `  Next: ralph-sprint ${commands[need.reason] ?? `answer ${word} "your guidance", or retry or skip it`}`,
   ];

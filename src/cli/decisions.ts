@@ -1,12 +1,11 @@
 import * as decide from '../runner/decisions';
-import { hasRunner, joinRunner } from '../runner/link';
+import { hasRunner } from '../runner/link';
+import { stopRunner } from '../runner/stop';
+import { listed } from '../sprint/text';
 import { print } from './output';
 
 export async function stop(workspace: string): Promise<void> {
-  const runner = await joinRunner(workspace);
-  await runner?.ask('stop');
-  await runner?.closed;
-  print(runner ? 'Stopped.' : 'Nothing is running.');
+  print((await stopRunner(workspace)) ? 'Stopped.' : 'Nothing is running.');
 }
 
 export async function retry(workspace: string, id: string): Promise<void> {
@@ -25,8 +24,28 @@ export async function skip(workspace: string, id: string): Promise<void> {
 }
 
 export async function approve(workspace: string, id: string): Promise<void> {
-  await decide.approve(workspace, id);
-  print(`${id} is done on your word, and shows as unverified.`);
+  if ((await decide.approve(workspace, id)) === 'already-done')
+    print(`${id} is done on your word, and shows as unverified.`);
+  else print(`${id}'s change is approved, and lands if it passes the check. ${await nextStep(workspace)}`);
+}
+
+export async function allow(workspace: string, id: string, prefixes: string[]): Promise<void> {
+  const allowed = await decide.allow(workspace, id, prefixes.length > 0 ? prefixes : undefined);
+  const names = listed(
+    allowed.map((prefix) => `"${prefix}"`),
+    allowed.length,
+  );
+  print(`Agents may now run ${names}, and ${id} has a new set of attempts. ${await nextStep(workspace)}`);
+}
+
+export async function guide(workspace: string, id: string | undefined, text: string): Promise<void> {
+  await decide.guide(workspace, id, text);
+  print(`Your guidance goes into the later prompts of ${id ?? 'every story'}.`);
+}
+
+export async function retryNow(workspace: string): Promise<void> {
+  await decide.retryNow(workspace);
+  print('The wait is over.');
 }
 
 async function nextStep(workspace: string): Promise<string> {

@@ -3,7 +3,7 @@ import type { Live } from '../protocol/socket';
 import type { Line } from '../runner/narrator';
 import type { Board } from '../sprint/board';
 import { duration, shorten } from '../sprint/text';
-import { describeProgress, GLYPHS, PHASE_NAMES } from '../sprint/wording';
+import { describeProgress, describeWait, GLYPHS, PHASE_NAMES } from '../sprint/wording';
 import { BoardReader } from '../store/board-reader';
 import { styled } from './output';
 
@@ -68,5 +68,6 @@ function footer(board: Board, { activities }: Live, spinner: string): string[] {
     ];
   });
   const tip = board.phase ? [`${spinner} ${PHASE_NAMES[board.phase]} ${board.branch}`] : [];
-  return ['', ...tip, ...stories, `${describeProgress(board)} · Ctrl+C stops`];
+  const wait = board.wait ? [`${spinner} ${describeWait(board.wait, Date.now())}`] : [];
+  return ['', ...tip, ...wait, ...stories, `${describeProgress(board)} · Ctrl+C stops`];
 }

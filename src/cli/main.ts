@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { toProblem } from '../sprint/problem';
 import { findWorkspace } from '../store/paths';
 import { check } from './check';
-import { answer, approve, retry, skip, stop } from './decisions';
+import { allow, answer, approve, guide, retry, retryNow, skip, stop } from './decisions';
 import { EXIT, EXIT_CODES_HELP } from '../runner/exit-codes';
 import { init } from './init';
 import { printProblem } from './output';
@@ -75,6 +75,25 @@ program
   // An answer may well start with a dash: "--force is fine".
   .allowUnknownOption()
   .action((id: string, words: string[]) => answer(workspace, id, words.join(' ')));
+
+program
+  .command('guide')
+  .description("add to every story's later prompts, or to one's")
+  .argument('<TEXT...>')
+  .option('--story <ID>', 'only for this story')
+  .action((words: string[], { story }: { story?: string }) => guide(workspace, story, words.join(' ')));
+
+program
+  .command('allow')
+  .description("let agents run what a story's agent was denied, and retry it")
+  .argument('<ID>')
+  .argument('[PREFIX...]', 'how the commands start, each in quotes; by default, as status suggests')
+  .action((id: string, prefixes: string[]) => allow(workspace, id, prefixes));
+
+program
+  .command('retry-now')
+  .description('end the wait for a usage limit or an outage')
+  .action(() => retryNow(workspace));
 
 program
   .command('skip')

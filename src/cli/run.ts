@@ -1,8 +1,11 @@
+import { settleApiKey } from '../runner/api-key';
 import { readBoard } from '../runner/decisions';
 import { preview } from '../runner/preview';
 import { runSprint, type RunOptions } from '../runner/runner';
+import { Cancelled } from '../runner/set-up/interviewer';
 import { oneLine } from '../sprint/text';
 import { describeEnding } from '../sprint/wording';
+import { asking, canAsk } from './asking';
 import { boardText } from './board-text';
 import { EXIT, EXIT_BY_ENDING } from '../runner/exit-codes';
 import { LiveDisplay } from './live-display';
@@ -10,10 +13,17 @@ import { isTerminal, print, printProblem } from './output';
 import { interruption } from './signals';
 
 export async function run(workspace: string, options: Pick<RunOptions, 'iterations' | 'story'>): Promise<number> {
+  const signal = interruption();
+  try {
+    if (canAsk()) await settleApiKey(workspace, asking(signal));
+  } catch (error) {
+    // Any other problem is met again by the run, which puts it on the board too.
+    if (error instanceof Cancelled) return EXIT.stopped;
+  }
   const display = isTerminal(process.stdout) ? new LiveDisplay(workspace) : undefined;
   const ending = await runSprint(workspace, {
     ...options,
-    signal: interruption(),
+    signal,
     onChange: (live, line) => {
       if (display) display.show(live, line);
       else if (line) print(line.text);

@@ -1,6 +1,6 @@
 import { readBoard } from '../runner/decisions';
 import type { Board, Card } from '../sprint/board';
-import { describeEnding } from '../sprint/wording';
+import { describeAdvice, describeEnding, describeWait } from '../sprint/wording';
 import { boardText } from './board-text';
 import { EXIT } from '../runner/exit-codes';
 import { print, printJson } from './output';
@@ -8,13 +8,38 @@ import { print, printJson } from './output';
 export async function status(workspace: string, json: boolean): Promise<number> {
   const board = await readBoard(workspace);
   if (json) printJson(statusJson(board));
-  else print([boardText(board), describeEnding(board)].filter(Boolean).join('\n\n'));
+  else
+    print(
+      [boardText(board), board.wait && describeWait(board.wait, Date.now()), describeEnding(board)]
+        .filter(Boolean)
+        .join('\n\n'),
+    );
   return EXIT.ok;
 }
 
 /** Programs are written against this: add to it, and never rename or drop. */
-function statusJson({ running, project, branch, iterations, costUsd, tokens, cards }: Board) {
-  return { running, project, branch, iterations, costUsd: rounded(costUsd), tokens, stories: cards.map(storyJson) };
+function statusJson({
+  running,
+  project,
+  branch,
+  iterations,
+  costUsd,
+  isEstimate,
+  tokens,
+  wait,
+  guidance,
+  cards,
+}: Board) {
+  return {
+    ...{ running, project, branch, iterations, costUsd: rounded(costUsd), costIsEstimate: isEstimate, tokens },
+    waiting: wait && { reason: wait.reason, until: new Date(wait.until).toISOString(), detail: wait.text },
+    guidance: guidanceJson(guidance),
+    stories: cards.map(storyJson),
+  };
+}
+
+function guidanceJson(all: Card['guidance']) {
+  return all.map(({ text, heardIn }) => ({ text, delivered: heardIn !== undefined }));
 }
 
 function storyJson(card: Card) {
@@ -22,7 +47,8 @@ function storyJson(card: Card) {
   return {
     ...{ id, title, dependsOn, state, reason: need?.reason, detail: need?.detail, phase: attempt?.phase, blockedBy },
     ...{ attempts, verified, commit: landed?.commit ?? null, costUsd: rounded(costUsd), tokens },
-    conversation: card.conversation,
+    ...{ flaky: landed?.flaky ?? false, notes: landed?.notes ?? [], guidance: guidanceJson(card.guidance) },
+    ...{ allow: need?.allow, advice: card.failure && describeAdvice(card.failure), conversation: card.conversation },
   };
 }
 

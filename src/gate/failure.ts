@@ -1,5 +1,7 @@
 import type { Failure } from '../sprint/events';
+import type { GuardFinding } from '../sprint/guard-finding';
 import { abridge, duration, listed } from '../sprint/text';
+import { describeFinding } from '../sprint/wording';
 import { readDiagnostics, type CheckedCode } from './diagnostics/diagnostics';
 import type { ScriptResult } from './script';
 
@@ -36,6 +38,22 @@ export function conflictFailure(files: readonly string[], commit: string): Failu
     output: '',
     commit,
     diagnostics: files.map((file) => ({ file, line: 1, column: 1, severity: 'error', message })),
+  };
+}
+
+export function guardFailure(findings: GuardFinding[], commit: string): Failure {
+  const files = [...new Set(findings.map(({ file }) => file))];
+  const lines = findings.flatMap((finding) => [describeFinding(finding), ...finding.lines]);
+  return {
+    cause: 'guard',
+    headline: `The guard held the change to ${listed(files)}, which may weaken the check.`,
+    output: abridge(lines.join('\n'), OUTPUT_LENGTH),
+    commit,
+    findings,
+    // A file that is gone has no place to point at.
+    diagnostics: findings.flatMap(({ file, line, message }) =>
+      line === undefined ? [] : { file, line, column: 1, severity: 'warning', message },
+    ),
   };
 }
 

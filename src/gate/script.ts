@@ -9,6 +9,8 @@ export interface Script {
   input?: string;
   /** The absolute path to write its output to. */
   log: string;
+  /** Hides keys in its output. */
+  mask: (text: string) => string;
   seconds: number;
   signal: AbortSignal;
   onLines?: (lines: string[]) => void;
@@ -21,8 +23,8 @@ export interface ScriptResult extends Exit {
 }
 
 /** Runs one of the user's commands to its end. Throws the signal's reason if it is stopped, as that is no verdict. */
-export async function runScript({ log: file, onLines, ...options }: Script): Promise<ScriptResult> {
-  const log = new OutputLog(file);
+export async function runScript({ log: file, mask, onLines, ...options }: Script): Promise<ScriptResult> {
+  const log = new OutputLog(file, mask);
   let exit: Exit;
   let output: string;
   try {
@@ -30,7 +32,7 @@ export async function runScript({ log: file, onLines, ...options }: Script): Pro
       ...options,
       onLines: (lines) => {
         log.write(lines);
-        onLines?.(lines);
+        onLines?.(mask(lines.join('\n')).split('\n'));
       },
     });
   } finally {

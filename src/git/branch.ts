@@ -1,4 +1,5 @@
 import { Git } from './git';
+import { isLocked, outwaitingLocks } from './locks';
 import { readReflog } from './reflog';
 import type { Repository, Revision } from './repository';
 
@@ -11,7 +12,7 @@ export type Move = { kind: 'moved' } | { kind: 'stale' } | { kind: 'edits-in-the
 
 /** The sprint branch. */
 export class Branch {
-  /** The commit that the branch was at when it was last read or moved through this object. */
+  /** Where the runner last found or put it. If it is anywhere else, someone has moved it. */
   lastSeen: string | undefined;
   private readonly ref: string;
 
@@ -31,14 +32,12 @@ export class Branch {
   async tip(): Promise<Tip | undefined> {
     const format = '--format=%(refname)%00%(objectname)%00%(tree)%00%(worktreepath)';
     const [ref, commit = '', tree = '', checkout] = await this.repository.git.list(['for-each-ref', format, this.ref]);
-    if (ref !== this.ref) return undefined;
-    this.lastSeen = commit;
-    return { commit, tree, checkout };
+    return ref === this.ref ? { commit, tree, checkout } : undefined;
   }
 
-  /** Returns what git said, if it refused. */
-  async create(commit: string): Promise<string | undefined> {
-    const args = ['update-ref', '--create-reflog', '-m', 'ralph: start', this.ref, commit, ''];
+  /** Makes it, or makes it again if it is `at` a commit. Returns what git said, if it refused. */
+  async create(commit: string, at = ''): Promise<string | undefined> {
+    const args = ['update-ref', '--create-reflog', '-m', 'ralph: start', this.ref, commit, at];
     const { code, stderr } = await this.repository.git.try(args);
     if (code === 0) this.lastSeen = commit;
     return code === 0 ? undefined : stderr;
@@ -83,15 +82,17 @@ export class Branch {
       '--no-squash',
       to,
     ];
-    const { code, stderr } = await (tip.checkout === undefined
-      ? git.try(['update-ref', '-m', 'ralph: land', this.ref, to, from])
-      : new Git(tip.checkout, git.env).try(forward));
+    const { code, stderr } = await outwaitingLocks(() =>
+      tip.checkout === undefined
+        ? git.try(['update-ref', '-m', 'ralph: land', this.ref, to, from])
+        : new Git(tip.checkout, git.env).try(forward),
+    );
     if (code === 0) {
       this.lastSeen = to;
       return { kind: 'moved' };
     }
     if ((await this.tip())?.commit !== from) return { kind: 'stale' };
-    if (tip.checkout !== undefined) return { kind: 'edits-in-the-way', said: stderr };
+    if (tip.checkout !== undefined && !isLocked(stderr)) return { kind: 'edits-in-the-way', said: stderr };
     throw new Error(`git could not move ${this.name}: ${stderr}`);
   }
 }

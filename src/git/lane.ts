@@ -43,6 +43,15 @@ export class Lane {
     return path.resolve(this.root, this.repository.prefix);
   }
 
+  get isGone(): boolean {
+    return this.worktree.isGone;
+  }
+
+  /** A place for a file of ours that is no part of the tree. */
+  scratchFile(name: string): string {
+    return path.join(this.worktree.gitFolder, `ralph-${name}`);
+  }
+
   /** A turn whose work has not been saved. At a start, this is one that a crash cut off. */
   get turn(): Turn | undefined {
     return this.memory.turn;

@@ -24,6 +24,7 @@ const UNFINISHED = [
 export class Worktree {
   /** Told where the worktree's git folder is: if its `.git` file went missing, git would search the folders above. */
   readonly git: Git;
+  private readonly identity: string;
 
   private constructor(
     readonly root: string,
@@ -31,6 +32,7 @@ export class Worktree {
     repository: Repository,
   ) {
     this.git = new Git(root, { ...repository.git.env, GIT_DIR: gitFolder, GIT_WORK_TREE: root });
+    this.identity = identityOf(root);
   }
 
   static async open(repository: Repository, place: string, commit: string): Promise<Worktree> {
@@ -52,11 +54,17 @@ export class Worktree {
     return worktree;
   }
 
+  /** Whether its folder has been deleted, even if something has since made another in its place. */
+  get isGone(): boolean {
+    return identityOf(this.root) !== this.identity;
+  }
+
   /** Call only when nothing is running in the worktree. */
   repair(): void {
+    // Put back empty, it would look like a change that deletes every file.
+    if (this.isGone) throw new Error(`${this.root} has been deleted`);
     for (const name of UNFINISHED) rmSync(path.join(this.gitFolder, name), { recursive: true, force: true });
     if (readLink(this.root) === this.gitFolder) return;
-    mkdirSync(this.root, { recursive: true });
     this.remove(['.git']);
     writeFileSync(path.join(this.root, '.git'), `gitdir: ${this.gitFolder}\n`);
   }
@@ -81,6 +89,11 @@ export class Worktree {
       if (this.reaches(name)) rmSync(path.resolve(this.root, name), { recursive: true, force: true });
     }
   }
+}
+
+function identityOf(folder: string): string {
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.birthtimeMs}` : '';
 }
 
 function readLink(root: string): string | undefined {

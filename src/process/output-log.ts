@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 
 const HEAD_LENGTH = 1_500_000;
 const TAIL_LENGTH = 500_000;
+const LONGEST_KEY = 500;
 
 /** A process's output on disk. Of a flood it keeps the start and the end, so neither disk nor memory fills. */
 export class OutputLog {
@@ -12,14 +13,17 @@ export class OutputLog {
   private tail = '';
   private pastHead = 0;
 
-  constructor(file: string) {
+  constructor(
+    file: string,
+    private readonly mask: (text: string) => string = String,
+  ) {
     mkdirSync(path.dirname(file), { recursive: true });
     this.descriptor = openSync(file, 'w');
   }
 
   write(lines: readonly string[]): void {
     const text = `${lines.join('\n')}\n`;
-    const room = this.pastHead > 0 ? 0 : boundary(text, HEAD_LENGTH - this.head.length);
+    const room = this.pastHead > 0 ? 0 : boundary(text, Math.max(0, HEAD_LENGTH - this.head.length));
     if (room > 0) this.head += this.keep(text.slice(0, room));
     if (text.length <= room) return;
     this.pastHead += text.length - room;
@@ -40,13 +44,15 @@ export class OutputLog {
   }
 
   private keep(text: string): string {
-    const plain = stripVTControlCharacters(text);
+    const plain = this.mask(stripVTControlCharacters(text));
     writeFileSync(this.descriptor, plain);
     return plain;
   }
 }
 
-/** The nearest place to cut that is not between the halves of a character. */
+/** Where to cut, at or soon after `at`. Half a key would not be masked, and half a character could not be written. */
 function boundary(text: string, at: number): number {
+  const gap = at > 0 ? text.slice(at, at + LONGEST_KEY).search(/\s/) : -1;
+  if (gap >= 0) return at + gap;
   return /[\uDC00-\uDFFF]/.test(text.charAt(at)) ? at + 1 : at;
 }

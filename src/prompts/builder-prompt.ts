@@ -1,14 +1,19 @@
 import type { Card } from '../sprint/board';
 import type { Config } from '../sprint/config';
 import type { Failure } from '../sprint/events';
-import type { Guidance, StoryRecord } from '../sprint/ledger';
+import type { Guidance } from '../sprint/guidance';
 import { Refusal } from '../sprint/problem';
 import type { Sprint, Story } from '../sprint/stories';
+import type { StoryRecord } from '../sprint/story-record';
 import { abridge, listed, shorten } from '../sprint/text';
 import builtIn from './builder.md';
+import resumed from './resumed.md';
 import { bullets, fenced, fill, type Template, type Values } from './template';
 
 export const BUILDER_TEMPLATE: string = builtIn;
+
+/** For an agent that has the whole prompt in its conversation already. */
+export const RESUMED_PROMPT: string = resumed;
 
 /** Beside the story's own text. */
 export const MAX_PROMPT_BYTES = 32_000;
@@ -70,6 +75,7 @@ function valuesOf(brief: BuilderBrief, share: (part: keyof typeof SHARES) => num
     hasWork: record.work !== undefined,
     conflicts: bullets(fitting(record.work?.conflicts ?? [], share('conflicts'))),
     failure: record.failure ? describeFailure(record.failure, share('failure')) : '',
+    wasHeld: record.failure?.cause === 'guard',
     checks: checks.length === 0 ? '' : fenced(checks.join('\n')),
     setup: config.setupScript ?? '',
     reportFile: brief.reportFile,

@@ -1,25 +1,39 @@
+import { statfsSync } from 'node:fs';
 import { withRemarks } from '../gate/failure';
 import type { Tip } from '../git/branch';
 import type { Board } from '../sprint/board';
-import type { Landing, Need } from '../sprint/events';
+import type { Failure, Landing, Need } from '../sprint/events';
 import { recordOf } from '../sprint/ledger';
+import { FULL_DISK, Refusal } from '../sprint/problem';
+import { plannedOrder } from '../sprint/schedule';
 import type { Story } from '../sprint/stories';
 import { shorten } from '../sprint/text';
 import { chargeFailure, type Setback } from '../sprint/verdict';
 import { GLYPHS } from '../sprint/wording';
-import { safeName, sprintFolder } from '../store/paths';
+import { logsFolder } from '../store/logs';
 import { build, type Delivery } from './builder';
+import { requireCommittable } from './commit';
 import type { Run } from './context';
 import { gate } from './gate';
-import { brokenTip, currentTip, requireGreenTip } from './tip';
+import { brokenTip, currentTip, requireGreenTip, requireSoundMachine } from './tip';
+import { copeWith, type Interruption } from './trouble';
 import { changeOn, isEmpty } from './work';
 import type { Job } from './workshop';
+
+/** With less than this free, a failure is taken to be the disk's. */
+const MIN_FREE_BYTES = 1_000_000;
+const MAX_NOTES = 20;
 
 /** Takes a story from the tip to a verdict. If it throws, the work is saved and the attempt does not count. */
 export async function attempt(run: Run, board: Board, story: Story, signal: AbortSignal): Promise<void> {
   const { journal, config } = run;
   const tip = await currentTip(run);
-  if (!story.establishesCheck) await requireGreenTip(run, tip, jobFor(run, undefined, signal));
+  const onTip = jobFor(run, undefined, signal);
+  if (!story.establishesCheck) await requireGreenTip(run, tip, onTip);
+  // A hook needs the set-up, which a story with establishesCheck may be about to make.
+  const next = story.establishesCheck || run.isCommittable ? [] : plannedOrder(board);
+  if (!run.isCommittable) await requireCommittable(run, tip, next, onTip);
+  run.isCommittable ||= !story.establishesCheck;
 
   journal.append({ type: 'attempt-started', story: story.id, of: config.limits.attempts });
   const { attempts } = recordOf(journal.read(), story.id);
@@ -27,8 +41,10 @@ export async function attempt(run: Run, board: Board, story: Story, signal: Abor
   run.narrator.say(`${GLYPHS.running} ${story.id}: ${shorten(story.title, 200)}${again}`);
   const job = jobFor(run, story.id, signal);
   try {
-    const setback = await judge(run, story, await deliver(run, board, story, tip, job), job);
+    const delivery = await deliver(run, board, story, tip, job);
+    const setback = 'change' in delivery ? await judge(run, story, delivery, job) : { counts: false };
     if (setback) journal.append({ type: 'attempt-ended', story: story.id, ...setback });
+    if ('kind' in delivery) copeWith(run, story.id, delivery);
   } catch (error) {
     // Once the branch may have moved, only git can say how the attempt ended, and the next start asks it.
     const { attempt: open, landing } = recordOf(journal.read(), story.id);
@@ -38,10 +54,10 @@ export async function attempt(run: Run, board: Board, story: Story, signal: Abor
 }
 
 /** The story's work after an agent's turn. Work that was cut off on its way through the gate needs no second agent. */
-async function deliver(run: Run, board: Board, story: Story, tip: Tip, job: Job): Promise<Delivery> {
+async function deliver(run: Run, board: Board, story: Story, tip: Tip, job: Job): Promise<Delivery | Interruption> {
   const change = await changeOn(run, story.id, tip);
   const { report } = recordOf(run.journal.read(), story.id);
-  if (report) return { change, report, remarks: [] };
+  if (report) return { change, report, remarks: [], obstacles: {} };
 
   // Set-up that fails on the story's own work is the agent's to mend.
   const failure = await run.workshop.prepare(tip.commit, change.tree, job);
@@ -54,7 +70,6 @@ async function deliver(run: Run, board: Board, story: Story, tip: Tip, job: Job)
  * that lands may be trusted.
  */
 async function judge(run: Run, story: Story, delivery: Delivery, job: Job): Promise<Setback | undefined> {
-  const { journal, config } = run;
   const { report, remarks } = delivery;
   let { change } = delivery;
   for (;;) {
@@ -65,17 +80,38 @@ async function judge(run: Run, story: Story, delivery: Delivery, job: Job): Prom
     }
 
     const verdict = await gate(run, story, change, report, job);
-    if ('need' in verdict) return { counts: true, need: verdict.need };
-    if ('failure' in verdict) {
-      const record = recordOf(journal.read(), story.id);
-      return chargeFailure(record, withRemarks(verdict.failure, remarks), config.limits.attempts);
-    }
+    if ('need' in verdict) return { counts: verdict.need.reason !== 'commit-message', need: verdict.need };
+    if ('failure' in verdict) return charge(run, story, tip, verdict.failure, delivery, job);
 
     job.signal.throwIfAborted();
-    const outcome = await land(run, story, tip, verdict.landing);
+    const notes = [...remarks, ...(verdict.landing.notes ?? [])].slice(0, MAX_NOTES);
+    const outcome = await land(run, story, tip, { ...verdict.landing, notes: notes.length > 0 ? notes : undefined });
     if (outcome === 'landed') return undefined;
     if (outcome !== 'stale') return { counts: false, need: outcome };
   }
+}
+
+/** Ends the run instead, at no cost to the story, if the machine is to blame. */
+async function charge(
+  run: Run,
+  story: Story,
+  tip: Tip,
+  failure: Failure,
+  delivery: Delivery,
+  job: Job,
+): Promise<Setback> {
+  const { bavail, bsize } = statfsSync(run.workshop.lane.root);
+  if (bavail * bsize < MIN_FREE_BYTES) throw new Refusal(FULL_DISK);
+  const record = recordOf(run.journal.read(), story.id);
+  const setback = chargeFailure(
+    record,
+    withRemarks(failure, delivery.remarks),
+    run.config.limits.attempts,
+    delivery.obstacles,
+  );
+  const isShared = failure.cause === 'check' || failure.cause === 'setup';
+  if (setback.need && isShared && !story.establishesCheck) await requireSoundMachine(run, story.id, tip, job);
+  return setback;
 }
 
 async function land(
@@ -102,10 +138,8 @@ async function land(
 }
 
 function jobFor({ journal }: Run, story: string | undefined, signal: AbortSignal): Job {
-  const name =
-    story === undefined ? 'tip' : `${String(journal.read().iterations + 1).padStart(3, '0')}-${safeName(story)}`;
   return {
-    logs: `${sprintFolder(journal.branch)}/logs/${name}`,
+    logs: logsFolder(journal.branch, story === undefined ? undefined : { number: journal.read().attemptsBegun, story }),
     signal,
     onPhase: (phase) => journal.append({ type: 'phase', story, phase }),
   };

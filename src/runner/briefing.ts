@@ -2,14 +2,21 @@ import { BUILDER_TEMPLATE, builderPrompt } from '../prompts/builder-prompt';
 import type { Template } from '../prompts/template';
 import type { Board } from '../sprint/board';
 import type { Config } from '../sprint/config';
-import type { StoryRecord } from '../sprint/ledger';
+import { mostRelevant, type Learning } from '../sprint/learnings';
+import { recordOf, type Ledger } from '../sprint/ledger';
+import type { Secrets } from '../sprint/secrets';
 import type { Story } from '../sprint/stories';
-import { readLearnings } from '../store/notes';
-import { PROMPTS_FOLDER } from '../store/paths';
+import { learningKey, readLearnings } from '../store/learnings-file';
+import { digestOf, PROMPTS_FOLDER } from '../store/paths';
 import { readTextFile } from '../store/text-file';
 
 /** Where an agent writes its report, relative to its working folder. */
 export const REPORT_FILE = '.ralph/report.json';
+
+/** More than a prompt has room for. */
+const MAX_LEARNINGS = 300;
+/** Enough of a text to tell that a prompt holds it, though it may have been cut to fit. */
+const OPENING = 200;
 
 export function readBuilderTemplate(workspace: string): Template {
   const file = `${PROMPTS_FOLDER}/builder.md`;
@@ -21,22 +28,49 @@ interface Sources {
   workspace: string;
   config: Config;
   template: Template;
+  secrets: Secrets;
+}
+
+export interface Briefing {
+  prompt: string;
+  /** Differs once the user has changed the story, or added guidance. */
+  key: string;
+  /** What the prompt really holds, whatever its template left out: guidance by its time, and learnings by key. */
+  guidance: number[];
+  learnings: Map<string, string>;
 }
 
 /** The prompt for a story's next attempt. */
 export function brief(
-  { workspace, config, template }: Sources,
+  { workspace, config, template, secrets }: Sources,
   board: Board,
   story: Story,
-  record: StoryRecord,
-): string {
-  return builderPrompt(template, {
+  ledger: Ledger,
+): Briefing {
+  const record = recordOf(ledger, story.id);
+  const guidance = [...ledger.guidance, ...record.guidance].sort((a, b) => a.at - b.at);
+  const known = readLearnings(workspace, config.sharedLearnings);
+  const learnings = mostRelevant(known, story, record.failure?.output).slice(0, MAX_LEARNINGS);
+  const prompt = builderPrompt(template, {
     sprint: board,
     story,
-    record,
+    record: { ...record, guidance },
     dependencies: board.cards.filter((card) => story.dependsOn.includes(card.id)),
-    learnings: readLearnings(workspace).reverse(),
+    learnings: learnings.map((learning) => secrets.mask(describeLearning(learning))),
     config,
     reportFile: REPORT_FILE,
   });
+
+  const isHeld = ({ text }: { text: string }) => prompt.includes(text.slice(0, OPENING));
+  const { title, description, acceptanceCriteria, notes, check } = story;
+  return {
+    prompt,
+    key: digestOf(JSON.stringify([title, description, acceptanceCriteria, notes, check, guidance.map(({ at }) => at)])),
+    guidance: guidance.filter(isHeld).map(({ at }) => at),
+    learnings: new Map(learnings.filter(isHeld).map(({ text }) => [learningKey(text), text])),
+  };
+}
+
+function describeLearning({ text, wrong }: Learning): string {
+  return wrong > 0 ? `${text} (An agent has since found this wrong.)` : text;
 }

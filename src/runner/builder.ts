@@ -1,116 +1,127 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import type { AgentEvent } from '../agents/agent';
-import type { Exit } from '../process/launch';
-import { OutputLog } from '../process/output-log';
+import { missingPrefixes } from '../agents/shell-commands';
 import type { Board } from '../sprint/board';
-import { recordOf } from '../sprint/ledger';
+import { isQuoted } from '../sprint/learnings';
 import { Refusal } from '../sprint/problem';
 import { NO_REPORT, writtenReportSchema, type Report } from '../sprint/report';
 import type { Story } from '../sprint/stories';
 import { duration, listed, oneLine, shorten } from '../sprint/text';
+import type { Obstacles } from '../sprint/verdict';
 import { JsonFile } from '../store/json-file';
-import { addLearnings } from '../store/notes';
+import { addLearnings, countLearnings } from '../store/learnings-file';
 import { RALPH_FOLDER } from '../store/paths';
 import { readTextFile } from '../store/text-file';
-import { brief, REPORT_FILE } from './briefing';
+import { brief, REPORT_FILE, type Briefing } from './briefing';
 import type { Run } from './context';
+import { iterate, type Iteration } from './iteration';
+import { isInterruption, type Interruption } from './trouble';
 import { saveSnapshot, type Change } from './work';
 import type { Job } from './workshop';
+
+/** No agent does a story in less, and a slow machine may take this long to start one. */
+const FALSE_START_SECONDS = 15;
 
 export interface Delivery {
   change: Change;
   report: Report;
-  /** What happened in the turn that may explain a failure. */
+  /** What happened in the turn that may explain a failure, or is worth knowing of a landing. */
   remarks: string[];
+  obstacles: Obstacles;
 }
 
 /** One builder iteration in a prepared lane. However it ends, the lane's work is saved. */
-export async function build(run: Run, board: Board, story: Story, start: Change, job: Job): Promise<Delivery> {
-  const { workspace, journal, workshop } = run;
-  const { lane } = workshop;
-  const prompt = brief(run, board, story, recordOf(journal.read(), story.id));
-  mkdirSync(path.join(workspace, job.logs), { recursive: true });
-  writeFileSync(path.join(workspace, job.logs, 'prompt.md'), prompt);
-
+export async function build(
+  run: Run,
+  board: Board,
+  story: Story,
+  start: Change,
+  job: Job,
+): Promise<Delivery | Interruption> {
+  const { journal, streaks } = run;
+  const { lane } = run.workshop;
+  const briefing = brief(run, board, story, journal.read());
   await lane.beginTurn({ branch: journal.branch, story: story.id, base: start.base.commit });
   const reportFile = path.join(lane.folder, REPORT_FILE);
   mkdirSync(path.dirname(reportFile), { recursive: true });
   rmSync(reportFile, { recursive: true, force: true });
 
-  const { exit, events } = await runAgent(run, story, prompt, reportFile, job);
-  const remarks = remarksOn(exit, events);
-  const report = readReport(lane.folder, remarks);
-  const isWhole = exit.cutOff !== 'aborted';
-  const change = await lane.endTurn((snapshot) => {
+  const iteration = await iterate(run, story, start.base.commit, briefing, job);
+  const remarks = remarksOn(iteration);
+  const report = readReport(run, remarks);
+  const { change, interruption } = await lane.endTurn(async (snapshot) => {
     const lost = snapshot.ignored.filter((name) => !name.includes(`${RALPH_FOLDER}/`));
     if (lost.length > 0)
       remarks.push(`git ignores these new files, so they were removed before the check: ${listed(lost)}`);
-    return saveSnapshot(run, story.id, start.base, snapshot, isWhole ? report : undefined);
+    const didNothing = snapshot.tree === start.tree && report.question === undefined && !report.alreadyDone;
+    const interruption = interruptionOf(iteration, didNothing);
+    if (!interruption || !didNothing) Object.assign(streaks, { waits: 0, falseStarts: 0 });
+    const isWhole = !interruption && iteration.exit.cutOff !== 'aborted';
+    return {
+      interruption,
+      change: await saveSnapshot(run, story.id, start.base, snapshot, isWhole ? report : undefined),
+    };
   });
-  addLearnings(workspace, report.learnings);
+  learn(run, briefing, report);
   job.signal.throwIfAborted();
-  return { change, report, remarks };
+  return interruption ?? { change, report, remarks, obstacles: obstaclesOf(iteration) };
 }
 
-/** The latest event of each type, and every denial. */
-type Heard = { [Event in AgentEvent as Event['type']]?: Event } & { denials: Set<string> };
-
-async function runAgent(run: Run, story: Story, prompt: string, reportFile: string, job: Job) {
-  const { agent, config, journal, narrator, workshop } = run;
-  const { attempts } = recordOf(journal.read(), story.id);
-  const events: Heard = { denials: new Set() };
-  journal.append({ type: 'agent-started', story: story.id, agent: agent.name, logs: job.logs });
-  const log = new OutputLog(path.join(run.workspace, job.logs, 'agent.log'));
-  try {
-    const exit = await agent.run({
-      prompt,
-      cwd: workshop.lane.folder,
-      root: workshop.lane.root,
-      env: {
-        ...workshop.env,
-        RALPH_ROLE: 'builder',
-        RALPH_STORY_ID: story.id,
-        RALPH_ATTEMPT: String(attempts + 1),
-        RALPH_REPORT: reportFile,
-      },
-      permissions: config.permissions,
-      scripts: [config.checkScript, config.setupScript, story.check].filter((script) => typeof script === 'string'),
-      seconds: config.limits.agentSeconds,
-      idleSeconds: config.limits.idleSeconds,
-      signal: job.signal,
-      onLines: (lines) => log.write(lines),
-      onEvent: (event) => {
-        Object.assign(events, { [event.type]: event });
-        if (event.type === 'denied') events.denials.add(shorten(oneLine(event.text), 200));
-        narrator.tellAgent(story.id, event);
-      },
-    });
-    return { exit, events };
-  } finally {
-    const { costUsd = 0, tokens = 0 } = events.usage ?? {};
-    log.close();
-    journal.append({ type: 'agent-ended', story: story.id, conversation: events.conversation?.id, costUsd, tokens });
-  }
+function interruptionOf(iteration: Iteration, didNothing: boolean): Interruption | undefined {
+  const { trouble, code, cutOff, seconds } = iteration.exit;
+  if (trouble) return isInterruption(trouble) ? trouble : undefined;
+  const hasFailed = !cutOff && (code !== 0 || iteration.heard.error !== undefined);
+  return didNothing && hasFailed && seconds < FALSE_START_SECONDS
+    ? { kind: 'false-start', text: describeExit(iteration) }
+    : undefined;
 }
 
-function remarksOn({ code, cutOff, seconds }: Exit, { error, said, denials }: Heard): string[] {
-  const lastWords = shorten(oneLine((error ?? said)?.text.slice(0, 2000) ?? ''), 500);
+function obstaclesOf({ exit, denials, allowed }: Iteration): Obstacles {
+  const missed = denials.flatMap(({ command }) => {
+    const prefixes = command === undefined ? [] : missingPrefixes(command, allowed);
+    return prefixes.length > 0 ? { command: shorten(oneLine(command ?? ''), 300), prefixes } : [];
+  });
+  const prefixes = [...new Set(missed.flatMap((denial) => denial.prefixes))];
+  return {
+    denied: missed.length > 0 ? { commands: missed.map(({ command }) => command), prefixes } : undefined,
+    ranOutOfContext: exit.trouble?.kind === 'context',
+  };
+}
+
+function remarksOn(iteration: Iteration): string[] {
+  const { code, cutOff, seconds } = iteration.exit;
+  const denied = iteration.denials.map(({ text }) => shorten(oneLine(text), 200));
   return [
     cutOff === 'time' && `The agent was ended after ${duration(seconds * 1000)} (limits.agentSeconds).`,
     cutOff === 'silence' && 'The agent was ended after it had printed nothing for too long (limits.idleSeconds).',
-    !cutOff && code !== 0 && `The agent exited with ${code ?? 'a signal'}. ${lastWords}`.trim(),
-    denials.size > 0 && `The agent was not allowed to run: ${listed([...denials])}`,
+    !cutOff && code !== 0 && describeExit(iteration),
+    denied.length > 0 && `The agent was not allowed to run: ${listed(denied)}`,
   ].filter((remark) => remark !== false);
 }
 
-function readReport(folder: string, remarks: string[]): Report {
+function describeExit({ exit, heard }: Iteration): string {
+  const lastWords = shorten(oneLine((heard.error ?? heard.said)?.text ?? ''), 400);
+  return `The agent exited with ${exit.code ?? 'a signal'}. ${lastWords}`.trim();
+}
+
+function readReport({ workshop, secrets: { mask } }: Run, remarks: string[]): Report {
   try {
-    const text = readTextFile(folder, REPORT_FILE);
-    return text?.trim() ? new JsonFile(REPORT_FILE, text).parse(writtenReportSchema) : NO_REPORT;
+    const text = readTextFile(workshop.lane.folder, REPORT_FILE);
+    if (!text?.trim()) return NO_REPORT;
+    return new JsonFile(REPORT_FILE, text).parse(writtenReportSchema(mask));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    remarks.push(`The report could not be read. ${error.message}`);
+    remarks.push(mask(`The report could not be read. ${error.message}`));
     return NO_REPORT;
   }
+}
+
+function learn({ workspace, config }: Run, briefing: Briefing, { learnings, wrongLearnings = [] }: Report): void {
+  const wrong = [...briefing.learnings].filter(([, text]) => wrongLearnings.some((quote) => isQuoted(text, quote)));
+  countLearnings(
+    workspace,
+    wrong.map(([key]) => key),
+    'wrong',
+  );
+  addLearnings(workspace, learnings, config.sharedLearnings);
 }

@@ -2,9 +2,11 @@ import path from 'node:path';
 import { scriptFailure } from '../gate/failure';
 import { runScript } from '../gate/script';
 import type { Diagnostic } from '../sprint/diagnostic';
+import { Secrets } from '../sprint/secrets';
 import { logDiagnostic } from '../sprint/wording';
 import { configRefusal, readConfig } from '../store/config-file';
 import { ensureRunFolder, RUN_FOLDER } from '../store/paths';
+import { filesToCopy } from './copied-files';
 import { requireRepository } from './preflight';
 
 const LOG = `${RUN_FOLDER}/check.log`;
@@ -27,12 +29,16 @@ export async function checkCheckout(
   const { root, prefix, git } = repository;
   ensureRunFolder(workspace);
   const log = path.join(workspace, LOG);
+  const project = { workspace, repository, config: readConfig(workspace), secrets: new Secrets(git.env) };
+  // Nothing is copied here, and the keys in those files are to be masked all the same.
+  await filesToCopy(project);
   const result = await runScript({
     command: checkScript,
     cwd: workspace,
     env: git.env,
     log,
-    seconds: readConfig(workspace).limits.checkSeconds,
+    mask: project.secrets.mask,
+    seconds: project.config.limits.checkSeconds,
     signal,
     onLines,
   });

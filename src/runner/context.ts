@@ -4,6 +4,7 @@ import type { Template } from '../prompts/template';
 import type { Ending } from '../sprint/events';
 import type { Journal } from '../store/journal';
 import type { Narrator } from './narrator';
+import type { Streaks } from './trouble';
 import type { Project, Workshop } from './workshop';
 
 /** What each step of a run works with. The settings are read once, so nothing can change the check in mid-run. */
@@ -14,6 +15,9 @@ export interface Run extends Project {
   journal: Journal;
   narrator: Narrator;
   workshop: Workshop;
+  streaks: Streaks;
+  /** Whether the signer and the hooks have been tried in this run. */
+  isCommittable: boolean;
 }
 
 /** Ends the run from any depth. The attempt in hand keeps its work, and does not count. */

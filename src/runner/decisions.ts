@@ -1,10 +1,11 @@
 // What the user decides about a story, from the command or the editor, with or without a live runner.
-import type { Board, Card } from '../sprint/board';
-import type { SprintEvent } from '../sprint/events';
+import { awaitsApproval, type Board, type Card } from '../sprint/board';
+import type { Need, SprintEvent } from '../sprint/events';
 import { Refusal } from '../sprint/problem';
 import { listed } from '../sprint/text';
 import { STATE_NAMES } from '../sprint/wording';
 import { BoardReader } from '../store/board-reader';
+import { allowCommands } from '../store/config-file';
 import { Journal } from '../store/journal';
 import { setStoryFlag, unknownStory } from '../store/stories-file';
 import { hasRunner, joinRunner } from './link';
@@ -21,14 +22,44 @@ export async function retry(workspace: string, id: string, guidance?: string): P
   const board = await readBoard(workspace);
   const card = cardOf(board, id);
   if (card.state === 'done') throw alreadyDone(id);
-  if (guidance?.trim() === '')
-    throw new Refusal({ cause: 'The answer is empty.', remedy: 'Give some text, or use retry.' });
-  if (guidance !== undefined && guidance.length > MAX_GUIDANCE_LENGTH) {
-    const cause = `The answer is over the limit of ${MAX_GUIDANCE_LENGTH} characters.`;
-    throw new Refusal({ cause, remedy: 'Put it in the story\'s "notes", and retry.' });
-  }
+  if (guidance !== undefined) requireGuidance(guidance);
   setStoryFlag(workspace, id, 'skip', false);
   await record(workspace, board, { type: 'retried', story: id, guidance: guidance?.trim() });
+}
+
+/** Adds to the later prompts of a story, or of them all, and changes nothing else. */
+export async function guide(workspace: string, id: string | undefined, text: string): Promise<void> {
+  const board = await readBoard(workspace);
+  const card = id === undefined ? undefined : cardOf(board, id);
+  if (card?.state === 'done') throw alreadyDone(card.id);
+  // Guidance for a stuck story is meant to get it going.
+  if (card?.need) return retry(workspace, card.id, text);
+  requireGuidance(text);
+  await record(workspace, board, { type: 'guided', story: id, text: text.trim() });
+}
+
+/** Lets agents run what this story's was denied, or else these `prefixes`, and retries it. Returns what it allowed. */
+export async function allow(workspace: string, id: string, prefixes?: string[]): Promise<string[]> {
+  const board = await readBoard(workspace);
+  const commands = prefixes ?? cardOf(board, id).need?.allow ?? [];
+  if (cardOf(board, id).state === 'done') throw alreadyDone(id);
+  if (commands.length === 0 || commands.some((command) => command.trim() === '')) {
+    throw new Refusal({
+      cause: `There is nothing to allow for ${id}.`,
+      remedy: 'Name how the commands start, or use retry.',
+    });
+  }
+  allowCommands(workspace, commands);
+  await record(workspace, board, { type: 'allowed', commands });
+  await retry(workspace, id);
+  return commands;
+}
+
+/** Ends the wait for a usage limit or an outage. */
+export async function retryNow(workspace: string): Promise<void> {
+  const board = await readBoard(workspace);
+  if (!board.wait) throw new Refusal({ cause: 'The loop is not waiting.', remedy: 'If it is not running, start it.' });
+  await record(workspace, board, { type: 'wait-ended' });
 }
 
 export async function skip(workspace: string, id: string, skipped = true): Promise<void> {
@@ -37,16 +68,17 @@ export async function skip(workspace: string, id: string, skipped = true): Promi
   await wakeRunner(workspace);
 }
 
-/** Accepts what waits for the user's yes. The user's word makes a story done, and never verified. */
-export async function approve(workspace: string, id: string): Promise<void> {
+/** Accepts what waits for the user's yes. A held change must still pass the check, and `alreadyDone` is never verified. */
+export async function approve(workspace: string, id: string): Promise<Need['reason']> {
   const board = await readBoard(workspace);
   const card = cardOf(board, id);
-  if (card.need?.reason !== 'already-done') {
+  if (!card.need || !awaitsApproval(card)) {
     const remedy = card.need ? 'Use retry, answer or skip.' : `Its state is "${STATE_NAMES[card.state]}".`;
     throw new Refusal({ cause: `${id} has nothing that waits for approval.`, remedy });
   }
-  setStoryFlag(workspace, id, 'passes', true);
+  if (card.need.reason === 'already-done') setStoryFlag(workspace, id, 'passes', true);
   await record(workspace, board, { type: 'approved', story: id });
+  return card.need.reason;
 }
 
 /** Refuses to run one story by itself when it could not start. */
@@ -58,6 +90,13 @@ export function requireRunnable(board: Board, id: string): void {
   if (state === 'blocked') {
     throw new Refusal({ cause: `${id} waits for ${listed(blockedBy)}.`, remedy: 'Run or skip those first.' });
   }
+}
+
+function requireGuidance(text: string): void {
+  if (text.trim() === '') throw new Refusal({ cause: 'The answer is empty.', remedy: 'Give some text, or use retry.' });
+  if (text.length <= MAX_GUIDANCE_LENGTH) return;
+  const cause = `The answer is over the limit of ${MAX_GUIDANCE_LENGTH} characters.`;
+  throw new Refusal({ cause, remedy: 'Put it in the story\'s "notes", and retry.' });
 }
 
 function cardOf({ cards }: Board, id: string): Card {

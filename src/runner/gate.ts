@@ -1,11 +1,12 @@
-import { commitMessage } from '../gate/commit-message';
-import { conflictFailure, noChangeFailure } from '../gate/failure';
+import { conflictFailure, guardFailure, noChangeFailure } from '../gate/failure';
 import type { Revision } from '../git/repository';
 import type { Failure, Landing, Need } from '../sprint/events';
 import { recordOf } from '../sprint/ledger';
 import type { Report } from '../sprint/report';
 import type { Story } from '../sprint/stories';
+import { commit } from './commit';
 import type { Run } from './context';
+import { guard } from './guard';
 import { isEmpty, keep, saveChange, type Change } from './work';
 import type { Job } from './workshop';
 
@@ -20,11 +21,13 @@ export async function gate(run: Run, story: Story, change: Change, report: Repor
   const savedCommit = () => recordOf(run.journal.read(), story.id).work?.commit ?? change.base.commit;
   if (change.conflicts.length > 0) return { failure: conflictFailure(change.conflicts, savedCommit()) };
 
-  const made = await commit(run, story, change, report, job);
-  if ('cause' in made) return { failure: { ...made, commit: savedCommit() } };
+  const made = await makeCommit(run, story, change, report, job);
+  if ('failure' in made) return { failure: { ...made.failure, commit: savedCommit() } };
+  if ('need' in made) return made;
   if (made.tree === change.base.tree) return { failure: noChangeFailure() };
 
-  const failure = await check(run, story, made, job);
+  const { holds, notes } = await guard(run, story, change.base, made);
+  const failure = holds.length > 0 ? guardFailure(holds, made.commit) : await check(run, story, made, job);
   if (failure) {
     // Problems opens this very commit, and the next attempt goes on from what the hooks made of the work.
     await keep(run, story.id, made.commit);
@@ -32,17 +35,17 @@ export async function gate(run: Run, story: Story, change: Change, report: Repor
     run.journal.append({ type: 'work-saved', story: story.id, work, report });
     return { failure };
   }
-  return { landing: landingOf(run, made, report, true) };
+  return { landing: { ...landingOf(run, made, report, true), notes } };
 }
 
 /** The commit comes before the check, because a hook may rewrite it. Set-up comes first, because a hook may need it. */
-async function commit(run: Run, story: Story, change: Change, report: Report, job: Job): Promise<Revision | Failure> {
-  const { workshop, config } = run;
+async function makeCommit(run: Run, story: Story, change: Change, report: Report, job: Job): ReturnType<typeof commit> {
+  const { workshop } = run;
   const failure = await workshop.prepare(change.base.commit, change.tree, job);
-  if (failure) return failure;
+  if (failure) return { failure };
   const tree = await workshop.withLocks(change.base.commit, change.tree);
   if (tree !== change.tree) await saveChange(run, story.id, { ...change, tree }, report);
-  return workshop.commit(commitMessage(config.commitMessage, story, report.summary), job);
+  return commit(run, story, report.summary, job);
 }
 
 async function check({ workshop, config }: Run, story: Story, revision: Revision, job: Job) {
@@ -61,6 +64,7 @@ async function proveDone(run: Run, story: Story, tip: Revision, report: Report, 
   return { need: { reason: 'already-done', detail } };
 }
 
-function landingOf({ config }: Run, { commit }: Revision, { summary }: Report, changed: boolean): Landing {
-  return { commit, changed, verified: config.checkScript !== null, summary };
+function landingOf({ config, workshop }: Run, revision: Revision, { summary }: Report, changed: boolean): Landing {
+  const flaky = workshop.wasFlaky(revision) || undefined;
+  return { commit: revision.commit, changed, verified: config.checkScript !== null, summary, flaky };
 }

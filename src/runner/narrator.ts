@@ -1,10 +1,10 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { AgentEvent } from '../agents/agent';
-import type { Entry, SprintEvent } from '../sprint/events';
+import type { Entry, Need, SprintEvent } from '../sprint/events';
 import { recordOf, type Ledger } from '../sprint/ledger';
 import { oneLine, shortCommit, shorten } from '../sprint/text';
-import { GLYPHS, PHASE_NAMES } from '../sprint/wording';
+import { describeAdvice, describeWait, GLYPHS, PHASE_NAMES } from '../sprint/wording';
 import { ensureRunFolder, TRANSCRIPT_FILE } from '../store/paths';
 import { printable } from './terminal-text';
 
@@ -28,6 +28,7 @@ export class Narrator {
 
   constructor(
     workspace: string,
+    private readonly mask: (text: string) => string,
     private readonly onChange: (line?: Line) => void,
   ) {
     ensureRunFolder(workspace);
@@ -36,7 +37,7 @@ export class Narrator {
   }
 
   say(text: string, isPassing = false): void {
-    for (const line of text.split('\n').map(printable)) {
+    for (const line of this.mask(printable(text)).split('\n')) {
       try {
         appendFileSync(this.file, `${line}\n`);
       } catch {
@@ -46,10 +47,10 @@ export class Narrator {
     }
   }
 
-  tellEntry({ event }: Entry, ledger: Ledger): void {
+  tellEntry({ at, event }: Entry, ledger: Ledger): void {
     if (event.type === 'agent-started') this.agentLines.set(event.story, 0);
     if (event.type === 'agent-ended') this.activities.delete(event.story);
-    const text = describe(event, ledger);
+    const text = describe(event, ledger, at);
     if (text === undefined) this.onChange();
     else this.say(text, event.type === 'phase' || event.type === 'agent-started');
   }
@@ -76,24 +77,34 @@ export class Narrator {
   }
 }
 
-function describe(event: SprintEvent, ledger: Ledger): string | undefined {
+function describe(event: SprintEvent, ledger: Ledger, at: number): string | undefined {
   switch (event.type) {
     case 'phase':
       return `  ${PHASE_NAMES[event.phase]}${event.story === undefined ? ' the branch before any change' : ''}`;
     case 'agent-started':
-      return `  Iteration ${ledger.iterations}: ${event.agent}`;
+      return `  Iteration ${ledger.iterations}: ${event.agent}${event.guidance?.length ? ', with your guidance' : ''}`;
+    case 'waiting':
+      return `${GLYPHS.blocked} ${describeWait(event.wait, at)}`;
     case 'attempt-ended':
       return describeVerdict(event);
     case 'landed': {
       const { landed } = recordOf(ledger, event.story);
       if (!landed) return undefined;
       const what = `${landed.changed ? 'landed as' : 'was already done at'} ${shortCommit(landed.commit)}`;
-      return `${GLYPHS.done} ${event.story} ${what}${landed.verified ? '' : ', unverified: there is no check'}`;
+      const proof = landed.verified
+        ? landed.flaky
+          ? ', flaky: a check passed only on a rerun'
+          : ''
+        : ', unverified: there is no check';
+      const notes = (landed.notes ?? []).map((note) => `  Note: ${shorten(note, MAX_LINE_LENGTH)}`);
+      return [`${GLYPHS.done} ${event.story} ${what}${proof}`, ...notes].join('\n');
     }
     case 'unlanded':
       return `${GLYPHS['needs-you']} ${event.story} is no longer verified: its commit is not on the branch`;
     case 'retried':
       return `  ${event.story} has a new set of attempts${event.guidance === undefined ? '' : ', and your guidance'}`;
+    case 'guided':
+      return `  Your guidance is kept for ${event.story ?? 'every story'}`;
     default:
       return undefined;
   }
@@ -105,11 +116,21 @@ function describeVerdict({ story, failure, need }: SprintEvent & { type: 'attemp
     return `  ${story} was cut off. Its work is kept, and the attempt does not count.`;
   }
   const findings = failure.diagnostics.map(({ file, line, message }) => `${file}:${line}  ${oneLine(message)}`);
-  const lines =
-    findings.length > 0 ? findings.slice(0, FAILURE_LINES) : failure.output.split('\n').slice(-FAILURE_LINES);
+  const output = failure.output.split('\n');
+  const lines = failure.findings ? output : findings.length > 0 ? findings : output.slice(-FAILURE_LINES);
+  const advice = describeAdvice(failure);
   return [
     `${GLYPHS.failed} ${story}: ${failure.headline}`,
-    ...lines.filter(Boolean).map((line) => `  ${GLYPHS.quote} ${shorten(line, MAX_LINE_LENGTH)}`),
-    ...(need ? [`${GLYPHS['needs-you']} ${story} needs you: it has no attempts left`] : []),
+    ...lines
+      .slice(0, FAILURE_LINES)
+      .filter(Boolean)
+      .map((line) => `  ${GLYPHS.quote} ${shorten(line, MAX_LINE_LENGTH)}`),
+    ...(advice === undefined ? [] : [`  ${advice}`]),
+    ...(need ? [`${GLYPHS['needs-you']} ${story} needs you: ${whyStuck(need)}`] : []),
   ].join('\n');
+}
+
+function whyStuck({ reason, detail }: Need): string {
+  if (reason === 'denied') return `the agent was not allowed to run ${shorten(oneLine(detail), MAX_LINE_LENGTH)}`;
+  return reason === 'guard' ? 'approve the change, or send it back' : 'it has no attempts left';
 }

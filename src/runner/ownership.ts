@@ -20,7 +20,7 @@ import { ensureRunFolder, OWNER_FOLDER, workspaceKey } from '../store/paths';
 
 const SOCKET_NAME = 'ralph-runner.sock';
 
-const claimSchema = z.object({ purpose: z.enum(['run', 'trial']), address: z.string().endsWith(SOCKET_NAME) });
+const claimSchema = z.object({ purpose: z.enum(['run', 'chore']), address: z.string().endsWith(SOCKET_NAME) });
 type Claim = z.infer<typeof claimSchema>;
 
 export interface Ownership {
@@ -75,6 +75,11 @@ export async function takeOwnership(workspace: string, purpose: Claim['purpose']
 /** Every process that the workspace's owner starts bears this, so that the next owner can find any that it left. */
 export function workspaceMark(workspace: string): string {
   return `workspace-${workspaceKey(workspace)}`;
+}
+
+/** Whether there is a claim, which may be a live process's or a killed one's. */
+export function wasOwned(workspace: string): boolean {
+  return readClaims(workspace).length > 0;
 }
 
 /** A connection to the workspace's live runner, if it has one. */

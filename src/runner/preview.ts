@@ -1,6 +1,6 @@
 import type { Board, Card } from '../sprint/board';
-import { recordOf } from '../sprint/ledger';
 import { plannedOrder } from '../sprint/schedule';
+import { Secrets } from '../sprint/secrets';
 import { readConfig } from '../store/config-file';
 import { Journal } from '../store/journal';
 import { readSprint } from '../store/stories-file';
@@ -37,6 +37,11 @@ export async function preview(workspace: string, only?: string): Promise<Preview
   const order = plannedOrder(board).filter(({ id }) => only === undefined || id === only);
   const [first] = order;
   const ledger = new Journal(workspace, board.branch).read();
-  const sources = { workspace, config, template: readBuilderTemplate(workspace) };
-  return { board, agent, order, firstPrompt: first && brief(sources, board, first, recordOf(ledger, first.id)) };
+  const sources = { workspace, config, template: readBuilderTemplate(workspace), secrets: new Secrets(process.env) };
+  return {
+    board,
+    agent,
+    order,
+    firstPrompt: first && sources.secrets.mask(brief(sources, board, first, ledger).prompt),
+  };
 }

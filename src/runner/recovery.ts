@@ -1,16 +1,20 @@
 import type { Lane } from '../git/lane';
+import { removeKeptLocks, removeLandingLock } from '../git/locks';
 import { recordOf } from '../sprint/ledger';
 import { Journal } from '../store/journal';
+import { safeName } from '../store/paths';
 import type { Run } from './context';
 import { saveSnapshot } from './work';
 import type { Project } from './workshop';
 
 /** Brings the journal in line with git, and saves what a killed runner left in its lane. Its orphans have been ended. */
 export async function recover(run: Run): Promise<void> {
+  const { repository, journal, branch } = run;
+  const records = [...journal.read().stories];
+  removeKeptLocks(repository, safeName(branch.name));
+  for (const [, { landing }] of records) if (landing) removeLandingLock(repository, branch.name, landing.commit);
   await saveInterruptedTurn(run, run.workshop.lane);
 
-  const { journal, branch } = run;
-  const records = [...journal.read().stories];
   const onBranch = await branch.holding(records.flatMap(([, { landing }]) => landing?.commit ?? []));
   for (const [story, { attempt, landing }] of records) {
     if (landing && onBranch.has(landing.commit)) journal.append({ type: 'landed', story });

@@ -1,36 +1,26 @@
-import type { Branch, Tip } from '../git/branch';
-import type { Repository } from '../git/repository';
 import { awakeTimer } from '../process/awake-timer';
-import { childEnvironment, marked } from '../process/environment';
+import { inhibitorFor, keepAwake } from '../process/keep-awake';
 import { endTree } from '../process/process-tree';
 import type { Live } from '../protocol/socket';
-import { toBoard } from '../sprint/board';
 import type { Ending } from '../sprint/events';
-import { toProblem } from '../sprint/problem';
+import { Refusal, toProblem } from '../sprint/problem';
+import { Secrets } from '../sprint/secrets';
 import type { Sprint } from '../sprint/stories';
-import { duration, oneLine } from '../sprint/text';
+import { duration } from '../sprint/text';
+import { GLYPHS } from '../sprint/wording';
 import { readConfig } from '../store/config-file';
 import { Journal } from '../store/journal';
-import { noteBaseline } from '../store/notes';
-import { readSprint, sprintRefusal } from '../store/stories-file';
-import { readBuilderTemplate } from './briefing';
+import { RUN_FOLDER } from '../store/paths';
+import { readSprint } from '../store/stories-file';
 import { RunEnd, type Run } from './context';
 import { Controls } from './controls';
-import { requireRunnable } from './decisions';
 import { serve } from './link';
 import { loop } from './loop';
 import { Narrator, type Line } from './narrator';
+import { Notifier } from './notifier';
 import { takeOwnership, workspaceMark } from './ownership';
-import {
-  requireAgent,
-  requireBranch,
-  requireCommit,
-  requireIdentity,
-  requireRepository,
-  requireStories,
-} from './preflight';
 import { recover } from './recovery';
-import { Workshop } from './workshop';
+import { startRun, type Setting } from './start';
 
 export interface RunOptions {
   /** In place of `limits.iterations`. */
@@ -50,7 +40,8 @@ export async function runSprint(workspace: string, options: RunOptions): Promise
 
   try {
     const controls = new Controls();
-    const narrator = new Narrator(workspace, (line) => {
+    const secrets = new Secrets(process.env);
+    const narrator = new Narrator(workspace, secrets.mask, (line) => {
       announce();
       options.onChange(live, line);
     });
@@ -67,64 +58,64 @@ export async function runSprint(workspace: string, options: RunOptions): Promise
     if (options.signal.aborted) stop();
     options.signal.addEventListener('abort', stop);
 
-    const journal = new Journal(workspace, sprint.branch);
-    journal.append({ type: 'run-started', onlyStory: options.story });
-    journal.onEntry = (entry, ledger) => narrator.tellEntry(entry, ledger);
-    const ending = await work({ workspace, journal, narrator }, sprint, controls, options).catch(toEnding);
-    journal.append({ type: 'run-ended', ending });
-    return ending;
+    return await record(
+      { workspace, journal: new Journal(workspace, sprint.branch), narrator, secrets },
+      sprint,
+      controls,
+      options,
+    );
   } finally {
     ownership.release();
   }
 }
 
-async function work(
-  { workspace, journal, narrator }: Pick<Run, 'workspace' | 'journal' | 'narrator'>,
-  sprint: Sprint,
-  controls: Controls,
-  options: RunOptions,
-): Promise<Ending> {
-  const mark = workspaceMark(workspace);
-  await endTree({ mark });
+/** Puts the run's start and its end in the journal, however it ends. */
+async function record(setting: Setting, sprint: Sprint, controls: Controls, options: RunOptions): Promise<Ending> {
+  const { workspace, journal, narrator } = setting;
+  let notifier: Notifier | undefined;
+  journal.append({ type: 'run-started', onlyStory: options.story });
+  journal.onEntry = (entry, ledger) => {
+    narrator.tellEntry(entry, ledger);
+    notifier?.tell(entry, ledger);
+  };
+  // Our claim to the workspace has gone with it, so a second runner could start.
+  journal.onRestore = () => {
+    const cause = `${RUN_FOLDER} was deleted during the run. The sprint has been restored from a spare copy.`;
+    controls.end({ kind: 'refused', problem: { cause, remedy: 'Run again to go on.' } });
+  };
 
-  const config = readConfig(workspace);
-  requireStories(workspace, sprint);
-  const repository = await requireRepository(workspace, marked(childEnvironment(), mark));
-  const branch = await requireBranch(workspace, repository, sprint.branch);
-  const agent = requireAgent(workspace, config);
-  await requireIdentity(repository);
-  const template = readBuilderTemplate(workspace);
-  if (options.story !== undefined) requireRunnable(toBoard(sprint, journal.read(), false), options.story);
-
-  const tip = (await branch.tip()) ?? (await startBranch(workspace, repository, branch));
-  if (journal.read().baseline === undefined) {
-    noteBaseline(workspace, branch.name, tip.commit);
-    journal.append({ type: 'baseline', commit: tip.commit });
-  }
-  narrator.say(`Running ${oneLine(sprint.project) || 'the sprint'} on ${branch.name} with ${agent.name}`);
-
-  const workshop = await Workshop.open({ workspace, repository, config }, tip.commit);
-  const run: Run = { workspace, repository, config, agent, template, branch, journal, narrator, workshop };
-  await recover(run);
-
-  const { runSeconds } = config.limits;
-  const clock = awakeTimer(runSeconds, () => controls.end({ kind: 'limit', limit: duration(runSeconds * 1000) }));
+  let ending: Ending;
   try {
-    const iterations = options.iterations ?? config.limits.iterations;
-    return await loop(run, controls, { ...config.limits, iterations }, options.story);
+    await endTree({ mark: workspaceMark(workspace) });
+    const config = readConfig(workspace);
+    notifier = config.notifyScript === undefined ? undefined : new Notifier(setting, config.notifyScript, sprint);
+    ending = await work(await startRun(setting, config, sprint, options.story), controls, options);
+  } catch (error) {
+    ending = error instanceof RunEnd ? error.ending : { kind: 'refused', problem: toProblem(error) };
+  }
+  journal.append({ type: 'run-ended', ending });
+  await notifier?.delivered;
+  return ending;
+}
+
+async function work(run: Run, controls: Controls, { iterations, story }: RunOptions): Promise<Ending> {
+  const { limits, keepAwake: isWanted } = run.config;
+  const clock = awakeTimer(limits.runSeconds, () =>
+    controls.end({ kind: 'limit', limit: duration(limits.runSeconds * 1000) }),
+  );
+  const inhibitor = isWanted ? inhibitorFor(process.platform) : undefined;
+  const letSleep =
+    inhibitor &&
+    keepAwake(inhibitor, () => run.narrator.say(`${GLYPHS['needs-you']} The machine cannot be kept awake.`));
+  try {
+    await recover(run);
+    return await loop(run, controls, { ...limits, iterations: iterations ?? limits.iterations }, story);
+  } catch (error) {
+    if (!run.workshop.lane.isGone) throw error;
+    const remedy = 'Run again to make a new one. Work from before the latest agent is kept.';
+    throw new Refusal({ cause: 'The lane was deleted during the run.', remedy });
   } finally {
     clock.cancel();
+    await letSleep?.();
   }
-}
-
-async function startBranch(workspace: string, repository: Repository, branch: Branch): Promise<Tip> {
-  const head = await requireCommit(repository);
-  const said = await branch.create(head.commit);
-  if (said === undefined) return head;
-  const cause = `git could not make the branch ${branch.name} (${oneLine(said)}).`;
-  throw sprintRefusal(workspace, { path: ['branchName'], cause, remedy: 'Choose another name.' });
-}
-
-function toEnding(error: unknown): Ending {
-  return error instanceof RunEnd ? error.ending : { kind: 'refused', problem: toProblem(error) };
 }

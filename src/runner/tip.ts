@@ -1,8 +1,9 @@
 import type { Tip } from '../git/branch';
 import type { Failure } from '../sprint/events';
-import { Refusal, type Problem } from '../sprint/problem';
+import { Refusal } from '../sprint/problem';
 import { shortCommit } from '../sprint/text';
 import { configRefusal } from '../store/config-file';
+import { logsFolder } from '../store/logs';
 import { RunEnd, type Run } from './context';
 import { noteUnlanded } from './recovery';
 import { shellWord } from './terminal-text';
@@ -17,7 +18,8 @@ export async function currentTip(run: Run): Promise<Tip> {
     const cause = `The branch ${branch.name} was deleted during the run.`;
     throw new Refusal({ cause, remedy: `Restore it with "${restore}", or run again to start it afresh from HEAD.` });
   }
-  await noteUnlanded(run);
+  if (tip.commit !== branch.lastSeen) await noteUnlanded(run);
+  branch.lastSeen = tip.commit;
   return tip;
 }
 
@@ -29,15 +31,29 @@ export async function requireGreenTip(run: Run, tip: Tip, job: Job): Promise<voi
   if (failure) throw brokenTip(run, tip, failure);
 }
 
-export function brokenTip({ workspace, branch }: Run, tip: Tip, failure: Failure): RunEnd {
+/** A story has failed for the last time. If the tip now fails too, the machine was to blame: a database died, say. */
+export async function requireSoundMachine(run: Run, story: string, tip: Tip, job: Job): Promise<void> {
+  run.workshop.forgetPasses();
+  const failure = await run.workshop.verify(tip, { ...job, logs: logsFolder(run.branch.name) });
+  if (!failure) return;
+  run.journal.append({ type: 'refunded', story });
+  const remedy = `It passed earlier, so look for what has changed on this machine, and run again. ${story} has its attempts back.`;
+  throw brokenTip(run, tip, failure, remedy);
+}
+
+/** With a `remedy`, the fault is known not to be in the code or the settings. */
+export function brokenTip({ workspace, branch, journal }: Run, tip: Tip, failure: Failure, remedy?: string): RunEnd {
   const isSetup = failure.cause === 'setup';
-  const { problem: found } = configRefusal(workspace, {
+  const { isOwnBranch, iterations } = journal.read();
+  const commit = isOwnBranch && iterations === 0 ? 'commit a mend' : 'commit a mend to that branch';
+  const usual = isSetup
+    ? 'Mend "setupScript", or list the untracked files that it needs in "copyFiles".'
+    : `Correct "checkScript", ${commit}, or add a story with "establishesCheck". A lane has only what is committed, set up or in "copyFiles".`;
+  const { problem } = configRefusal(workspace, {
     path: [isSetup ? 'setupScript' : 'checkScript'],
     cause: `${failure.headline.replace(/\.$/, '')} on ${branch.name} (${shortCommit(tip.commit)}), before any story had changed it.`,
-    remedy: isSetup
-      ? 'Mend "setupScript", or list the untracked files that it needs in "copyFiles".'
-      : 'Commit a mend to that branch, add a story with "establishesCheck", or see that "setupScript" and "copyFiles" give a lane all that the check needs.',
+    remedy: remedy ?? usual,
   });
-  const problem: Problem = { ...found, kind: 'red-check', output: failure.output };
-  return new RunEnd({ kind: 'refused', problem, failure });
+  const kind = remedy === undefined ? 'red-check' : 'broken-machine';
+  return new RunEnd({ kind: 'refused', problem: { ...problem, kind, output: failure.output }, failure });
 }

@@ -1,18 +1,15 @@
 import path from 'node:path';
-import { glob } from 'tinyglobby';
 import { scriptFailure, type ScriptCause } from '../gate/failure';
 import { runScript, type Script, type ScriptResult } from '../gate/script';
-import { NO_HOOKS, QUIET } from '../git/git';
 import { Lane } from '../git/lane';
 import { locksFor, setupKey } from '../git/manifests';
 import type { Repository, Revision } from '../git/repository';
 import type { Environment } from '../process/environment';
 import type { Config } from '../sprint/config';
 import type { Failure, Phase } from '../sprint/events';
-import { Refusal } from '../sprint/problem';
-import { CONFIG_FILE, lanesFolder, RUN_FOLDER } from '../store/paths';
-
-const AMEND = ['--amend', '--no-edit', '--allow-empty', '--cleanup=verbatim'];
+import type { Secrets } from '../sprint/secrets';
+import { lanesFolder } from '../store/paths';
+import { filesToCopy } from './copied-files';
 
 /** Who a step is done for. */
 export interface Job {
@@ -26,13 +23,18 @@ export interface Project {
   workspace: string;
   repository: Repository;
   config: Config;
+  secrets: Secrets;
 }
+
+type Step = Pick<Script, 'command'> & Partial<Pick<Script, 'input' | 'env' | 'seconds'>> & { rerun?: number };
 
 /** A lane, with the project's scripts to run in it. Each step returns its failure, or nothing. */
 export class Workshop {
   readonly env: Environment;
   /** Each tree and command that has passed in this run. */
   private readonly passed = new Set<string>();
+  /** The trees that passed only on a rerun. */
+  private readonly flaky = new Set<string>();
 
   private constructor(
     private readonly project: Project,
@@ -52,12 +54,13 @@ export class Workshop {
   async prepare(base: string, tree: string, job: Job): Promise<Failure | undefined> {
     const { setupScript } = this.project.config;
     await this.lane.show(base, tree);
-    await this.lane.copyIn(await this.filesToCopy());
+    await this.lane.copyIn(await filesToCopy(this.project));
     if (!setupScript) return undefined;
     const key = await setupKey(this.lane, setupScript);
     if (this.lane.isSetUpFor(key)) return undefined;
     job.onPhase('setup');
-    return this.judge('setup', await this.lane.setUp(key, () => this.run('setup', job, setupScript)), job);
+    const result = await this.lane.setUp(key, () => this.run('setup', job, { command: setupScript }));
+    return result.passed ? undefined : this.failureOf('setup', result, job);
   }
 
   /** The prepared tree, with any lock file that set-up brought in line with its change to a manifest. */
@@ -68,22 +71,17 @@ export class Workshop {
     return locks.length === 0 ? tree : this.lane.adopt(locks, () => setupKey(this.lane, config.setupScript ?? ''));
   }
 
-  /** Commits the prepared tree as the user would, with their hooks and signing. */
-  async commit(message: string, job: Job): Promise<Revision | Failure> {
-    job.onPhase('commit');
-    // A relative hooks folder, as husky sets, is ignored by git and so is missing from a lane.
-    const hooks = ['-c', `core.hooksPath=${this.project.repository.hooksFolder}`];
-    const command = ['git', ...QUIET, ...hooks, 'commit', '--quiet', '--cleanup=whitespace', '--file=-'] as const;
-    const amend = ['git', ...QUIET, ...NO_HOOKS, 'commit', '--quiet', ...AMEND] as const;
-    const result = await this.lane.commit(
-      () => this.run('hook', job, command, message),
-      () => this.run('hook', job, amend),
-    );
-    return (await this.judge('hook', result, job)) ?? { commit: result.commit, tree: result.tree };
-  }
-
   hasPassed({ tree }: Revision, script: string): boolean {
     return this.passed.has(`${tree} ${script}`);
+  }
+
+  wasFlaky({ tree }: Revision): boolean {
+    return this.flaky.has(tree);
+  }
+
+  /** For when the machine itself is in doubt. */
+  forgetPasses(): void {
+    this.passed.clear();
   }
 
   /** Sets a commit up and runs a check on it, unless its tree has passed that check already. */
@@ -94,13 +92,20 @@ export class Workshop {
     job: Job,
   ): Promise<Failure | undefined> {
     if (this.hasPassed(revision, script)) return undefined;
-    let failure = await this.prepare(revision.commit, revision.tree, job);
-    if (!failure) {
+    const { commit, tree } = revision;
+    for (let rerun = 0; ; rerun++) {
+      const unprepared = await this.prepare(commit, tree, job);
+      if (unprepared) return { ...unprepared, commit };
       job.onPhase('check');
-      failure = await this.judge(cause, await this.lane.check(() => this.run(cause, job, script)), job);
+      const result = await this.lane.check(() => this.run(cause, job, { command: script, rerun }));
+      if (result.passed) {
+        this.passed.add(`${tree} ${script}`);
+        if (rerun > 0) this.flaky.add(tree);
+        return undefined;
+      }
+      if (rerun === this.project.config.checkRetries)
+        return { ...(await this.failureOf(cause, result, job, rerun)), commit };
     }
-    if (!failure) this.passed.add(`${revision.tree} ${script}`);
-    return failure && { ...failure, commit: revision.commit };
   }
 
   /** Whether the project works at a commit, before any story has changed it. */
@@ -110,37 +115,21 @@ export class Workshop {
     return this.check(revision, 'check', checkScript, job);
   }
 
-  private run(cause: ScriptCause, job: Job, command: Script['command'], input?: string): Promise<ScriptResult> {
-    const { workspace, config } = this.project;
-    const log = path.join(workspace, logOf(cause, job));
-    const seconds = config.limits.checkSeconds;
-    return runScript({ command, input, log, seconds, cwd: this.lane.folder, env: this.env, signal: job.signal });
+  run(cause: ScriptCause, job: Job, { env, rerun, ...step }: Step): Promise<ScriptResult> {
+    const { workspace, config, secrets } = this.project;
+    return runScript({
+      ...{ seconds: config.limits.checkSeconds, ...step, cwd: this.lane.folder, env: { ...this.env, ...env } },
+      ...{ log: path.join(workspace, logOf(cause, job, rerun)), mask: secrets.mask, signal: job.signal },
+    });
   }
 
-  private async judge(cause: ScriptCause, result: ScriptResult, job: Job): Promise<Failure | undefined> {
-    if (result.passed) return undefined;
+  async failureOf(cause: ScriptCause, result: ScriptResult, job: Job, rerun?: number): Promise<Failure> {
     const folder = this.project.repository.prefix.replace(/\/$/, '');
     const code = { root: this.lane.root, folder, files: await this.lane.files() };
-    return scriptFailure(cause, result, code, logOf(cause, job));
-  }
-
-  /** Relative to the repository. */
-  private async filesToCopy(): Promise<string[]> {
-    const { workspace, repository, config } = this.project;
-    if (config.copyFiles.length === 0) return [];
-    const ignore = ['**/.git', '**/.git/**', `${RUN_FOLDER}/**`];
-    const found = await glob(config.copyFiles, { cwd: workspace, dot: true, ignore });
-    const names = found.map((name) => path.posix.join(repository.prefix, name));
-    const outside = names.find((name) => name.startsWith('../'));
-    if (outside === undefined) return names;
-    throw new Refusal({
-      place: { file: CONFIG_FILE },
-      cause: `"copyFiles" matches ${outside}, which is outside the repository.`,
-      remedy: 'Have "setupScript" copy it instead.',
-    });
+    return scriptFailure(cause, result, code, logOf(cause, job, rerun));
   }
 }
 
-function logOf(cause: ScriptCause, job: Job): string {
-  return `${job.logs}/${cause === 'hook' ? 'commit' : cause}.log`;
+function logOf(cause: ScriptCause, job: Job, rerun = 0): string {
+  return `${job.logs}/${cause === 'hook' ? 'commit' : cause}${rerun === 0 ? '' : `-rerun-${rerun}`}.log`;
 }

@@ -1,6 +1,9 @@
-import type { Ending, Failure, Landing, Need, Phase } from './events';
-import { recordOf, type Attempt, type Ledger, type StoryRecord } from './ledger';
+import type { Ending, Failure, Landing, Need, Phase, Wait } from './events';
+import type { Guidance } from './guidance';
+import { recordOf, type Ledger } from './ledger';
+import { maskShapes } from './secrets';
 import type { Sprint, Story } from './stories';
+import type { Attempt, StoryRecord } from './story-record';
 
 export type State = 'ready' | 'blocked' | 'running' | 'needs-you' | 'done' | 'skipped';
 
@@ -11,6 +14,9 @@ export interface Card extends Story {
   verified: boolean;
   costUsd: number;
   tokens: number;
+  /** Whether the cost is a subscriber's, and so an estimate. */
+  isEstimate: boolean;
+  guidance: Guidance[];
   /** The stories that hold this one up. */
   blockedBy: string[];
   /** While it is running. */
@@ -20,7 +26,7 @@ export interface Card extends Story {
   /** The latest verdict, while the story is open and that verdict was a failure. */
   failure?: Failure;
   /** When the runner landed it. */
-  landed?: Landing;
+  landed?: Landing & { at: number };
   /** The commit that holds its work so far. */
   work?: string;
   conversation?: string;
@@ -37,20 +43,27 @@ export interface Board {
   running: boolean;
   /** What a live runner is doing to the branch's tip, between stories. */
   phase?: Phase;
+  /** What a live runner is waiting out. */
+  wait?: Wait;
   /** How the latest run ended. `crashed` is a run that never said. */
   ending?: Ending | { kind: 'crashed' };
+  /** When the latest run began. */
+  since?: number;
   /** The story that the latest run was confined to. */
   onlyStory?: string;
   iterations: number;
   costUsd: number;
   tokens: number;
+  isEstimate: boolean;
+  /** For the agents of every story. */
+  guidance: Guidance[];
   /** In file order. */
   cards: Card[];
 }
 
 /** `running` is whether a runner is alive, which a journal cannot know: its writer may have been killed. */
 export function toBoard(sprint: Sprint, ledger: Ledger, running: boolean): Board {
-  const cards = sprint.stories.map((story) => toCard(story, recordOf(ledger, story.id), running));
+  const cards = sprint.stories.map((story) => toCard(story, ledger, running));
   const holding = new Set(cards.filter(holdsUp).map((card) => card.id));
   const foundations = cards.filter((card) => card.establishesCheck && holding.has(card.id)).map((card) => card.id);
   for (const card of cards.filter(({ state }) => state === 'ready')) {
@@ -60,14 +73,33 @@ export function toBoard(sprint: Sprint, ledger: Ledger, running: boolean): Board
   }
 
   const { project, description, branch } = sprint;
-  const { baseline, agent, iterations, costUsd, tokens, run } = ledger;
-  const phase = running && !run?.ending ? run?.phase : undefined;
+  const { baseline, agent, iterations, costUsd, tokens, isEstimate, run } = ledger;
+  const { phase, wait } = running && run && !run.ending ? run : {};
   const ending = running || !run ? undefined : (run.ending ?? { kind: 'crashed' as const });
-  const latestRun = { running, phase, ending, onlyStory: run?.onlyStory };
-  return { project, description, branch, baseline, agent, ...latestRun, iterations, costUsd, tokens, cards };
+  return {
+    ...{ project, description, branch, baseline, agent, cards, guidance: shown(ledger.guidance) },
+    ...{
+      running,
+      phase,
+      wait,
+      ending,
+      since: run?.since,
+      onlyStory: run?.onlyStory,
+      iterations,
+      costUsd,
+      tokens,
+      isEstimate,
+    },
+  };
 }
 
-function toCard(story: Story, record: StoryRecord, running: boolean): Card {
+/** An agent gets the user's words whole, and a screen gets them without any key that they gave it. */
+function shown(guidance: readonly Guidance[]): Guidance[] {
+  return guidance.map((one) => ({ ...one, text: maskShapes(one.text) }));
+}
+
+function toCard(story: Story, ledger: Ledger, running: boolean): Card {
+  const record = recordOf(ledger, story.id);
   const state = stateOf(story, record, running);
   const landed = state === 'done' ? record.landed : undefined;
   const reopened = record.landed !== undefined && state !== 'done';
@@ -78,6 +110,8 @@ function toCard(story: Story, record: StoryRecord, running: boolean): Card {
     verified: landed?.verified ?? false,
     costUsd: record.costUsd,
     tokens: record.tokens,
+    isEstimate: ledger.isEstimate,
+    guidance: shown(record.guidance),
     blockedBy: [],
     attempt: state === 'running' ? record.attempt : undefined,
     need: state === 'needs-you' ? record.need : undefined,
@@ -91,13 +125,18 @@ function toCard(story: Story, record: StoryRecord, running: boolean): Card {
 
 function stateOf(story: Story, record: StoryRecord, running: boolean): State {
   if (running && record.attempt) return 'running';
-  if (story.passes || record.landed?.ticked === false) return 'done';
+  const isReopened = story.passes === false && record.landed?.ticked;
+  if (story.passes || (record.landed && !isReopened)) return 'done';
   if (story.skip) return 'skipped';
   return record.need ? 'needs-you' : 'ready';
 }
 
 export function isOpen({ state }: { state: State }): boolean {
   return state !== 'done' && state !== 'skipped';
+}
+
+export function awaitsApproval({ need }: Card): boolean {
+  return need?.reason === 'already-done' || need?.reason === 'guard';
 }
 
 export function holdsUp(card: Card): boolean {

@@ -39,6 +39,14 @@ const permissions = z.strictObject({
   web: z.boolean().default(false).describe('Whether the agent may search and fetch from the web.'),
 });
 
+const guard = z.strictObject({
+  mode: z
+    .enum(['hold', 'warn', 'off'])
+    .default('hold')
+    .describe('"hold": such a change waits for your approval. "warn": it lands, with a note. "off": nobody looks.'),
+  protect: z.array(script).default([]).describe('Globs of more files that no story may change unasked.'),
+});
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional().describe('A JSON schema, for an editor that lacks this extension.'),
   version: z.literal(1).optional().describe('The format of this file.'),
@@ -59,6 +67,24 @@ export const configSchema = z.strictObject({
   lanes: count.default(1).describe('The most agents at work at once.'),
   limits: limits.prefault({}).describe('What ends a run or an attempt.'),
   permissions: permissions.prefault({}).describe('What the agent may do without asking.'),
+  guard: guard.prefault({}).describe('What becomes of a change that weakens the check or its tests.'),
+  checkRetries: z
+    .int()
+    .nonnegative()
+    .max(10)
+    .default(0)
+    .describe('Reruns of a failed check. A pass on a rerun is marked flaky.'),
+  sharedLearnings: script
+    .optional()
+    .describe('A second learnings file, shared by a team or across projects. May start with ~.'),
+  notifyScript: script
+    .optional()
+    .describe('Gets an event as JSON on standard input when a story needs you, and when a run ends.'),
+  useApiKey: z
+    .boolean()
+    .optional()
+    .describe('Whether the agent gets an API key from your environment. With one, a subscriber is billed by use.'),
+  keepAwake: z.boolean().default(true).describe('Whether to keep the machine from sleeping during a run.'),
   commitMessage: script
     .default('{id}: {title}')
     .describe("The subject of a story's commit. {id} and {title} are filled in."),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { diagnosticSchema } from './diagnostic';
+import { guardFindingSchema } from './guard-finding';
 import { problemSchema } from './problem-schema';
 import { reportSchema } from './report';
 
@@ -15,7 +16,7 @@ const workSchema = z.object({
 export type Work = z.infer<typeof workSchema>;
 
 const failureSchema = z.object({
-  cause: z.enum(['no-change', 'setup', 'hook', 'check', 'story-check', 'conflict']),
+  cause: z.enum(['no-change', 'setup', 'hook', 'guard', 'check', 'story-check', 'conflict']),
   headline: z.string(),
   /** Abridged; the log has more. */
   output: z.string(),
@@ -24,12 +25,28 @@ const failureSchema = z.object({
   /** The code that failed, which the diagnostics point into. */
   commit: z.string().optional(),
   diagnostics: z.array(diagnosticSchema),
+  /** What the guard held the change for. */
+  findings: z.array(guardFindingSchema).optional(),
+  /** Why the story may be too big for one agent. */
+  tooBig: z.enum(['context', 'repeated']).optional(),
 });
 export type Failure = z.infer<typeof failureSchema>;
 
 const needSchema = z.object({
-  reason: z.enum(['attempts', 'no-change', 'question', 'already-done', 'conflict', 'checkout']),
+  reason: z.enum([
+    'attempts',
+    'no-change',
+    'question',
+    'already-done',
+    'guard',
+    'denied',
+    'conflict',
+    'commit-message',
+    'checkout',
+  ]),
   detail: z.string(),
+  /** Entries for `permissions.allow` that would have let the agent run what it was denied. */
+  allow: z.array(z.string()).optional(),
 });
 /** Why a story needs the user. */
 export type Need = z.infer<typeof needSchema>;
@@ -40,6 +57,10 @@ const landingSchema = z.object({
   changed: z.boolean(),
   verified: z.boolean(),
   summary: z.string().optional(),
+  /** A check failed, and passed on a rerun. */
+  flaky: z.boolean().optional(),
+  /** What did not stop it, and is worth a look. */
+  notes: z.array(z.string()).optional(),
 });
 export type Landing = z.infer<typeof landingSchema>;
 
@@ -54,23 +75,57 @@ export type Ending = z.infer<typeof endingSchema>;
 const phaseSchema = z.enum(['setup', 'agent', 'commit', 'check']);
 export type Phase = z.infer<typeof phaseSchema>;
 
+const waitSchema = z.object({
+  reason: z.enum(['usage-limit', 'outage']),
+  /** In milliseconds since 1970. */
+  until: z.number(),
+  /** The agent's own message. */
+  text: z.string(),
+});
+/** Why no agent is being started for now. */
+export type Wait = z.infer<typeof waitSchema>;
+
+const resumableSchema = z.object({
+  conversation: z.string(),
+  /** Stands for all that the agent was told. If that has changed, the conversation is out of date. */
+  brief: z.string(),
+  /** Totals for the conversation so far. */
+  costUsd: z.number(),
+  tokens: z.number(),
+});
+/** A conversation that the provider broke off. */
+export type Resumable = z.infer<typeof resumableSchema>;
+
 const story = z.string();
 
 const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('run-started'), onlyStory: story.optional() }),
   z.object({ type: z.literal('run-ended'), ending: endingSchema }),
-  z.object({ type: z.literal('baseline'), commit: z.string() }),
+  z.object({ type: z.literal('baseline'), commit: z.string(), isOwnBranch: z.boolean().optional() }),
   /** With no story, it is the branch's tip that is being set up or checked. */
   z.object({ type: z.literal('phase'), story: story.optional(), phase: phaseSchema }),
   z.object({ type: z.literal('attempt-started'), story, of: z.number() }),
-  z.object({ type: z.literal('agent-started'), story, agent: z.string(), logs: z.string() }),
+  z.object({
+    type: z.literal('agent-started'),
+    story,
+    agent: z.string(),
+    logs: z.string(),
+    /** What the prompt held: guidance by its time, and learnings by their keys. */
+    guidance: z.array(z.number()).optional(),
+    learnings: z.array(z.string()).optional(),
+  }),
   z.object({
     type: z.literal('agent-ended'),
     story,
     conversation: z.string().optional(),
     costUsd: z.number(),
     tokens: z.number(),
+    /** On a subscription, the cost is what the same use would have been billed. */
+    isEstimate: z.boolean().optional(),
+    resumable: resumableSchema.optional(),
   }),
+  z.object({ type: z.literal('waiting'), story, wait: waitSchema }),
+  z.object({ type: z.literal('wait-ended') }),
   /** With a report, the agent had its whole turn, and the work awaits the gate. */
   z.object({ type: z.literal('work-saved'), story, work: workSchema.optional(), report: reportSchema.optional() }),
   z.object({
@@ -80,6 +135,8 @@ const eventSchema = z.discriminatedUnion('type', [
     failure: failureSchema.optional(),
     need: needSchema.optional(),
   }),
+  /** The story's failures were the machine's, so it has its attempts back. */
+  z.object({ type: z.literal('refunded'), story }),
   /** The intent to move the branch. After a crash, git tells whether it moved. */
   z.object({ type: z.literal('landing'), story, landing: landingSchema }),
   z.object({ type: z.literal('landed'), story }),
@@ -90,7 +147,10 @@ const eventSchema = z.discriminatedUnion('type', [
   /** The story's commit is no longer on the branch. */
   z.object({ type: z.literal('unlanded'), story }),
   z.object({ type: z.literal('retried'), story, guidance: z.string().optional() }),
+  /** With no story, it is for them all. */
+  z.object({ type: z.literal('guided'), story: story.optional(), text: z.string() }),
   z.object({ type: z.literal('approved'), story }),
+  z.object({ type: z.literal('allowed'), commands: z.array(z.string()) }),
 ]);
 export type SprintEvent = z.infer<typeof eventSchema>;
 

@@ -11,7 +11,9 @@ export const problemSchema = z.object({
   /** What a program printed. */
   output: z.string().optional(),
   /** Set where the editor can offer more than opening the place. */
-  kind: z.enum(['not-set-up', 'no-repository', 'no-commit', 'red-check', 'untrusted']).optional(),
+  kind: z
+    .enum(['not-set-up', 'no-repository', 'no-commit', 'red-check', 'broken-machine', 'signed-out', 'untrusted'])
+    .optional(),
 });
 
 /** Something that only the user can mend. */

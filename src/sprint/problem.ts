@@ -15,9 +15,22 @@ export function describeProblem({ cause, remedy, place }: Problem): string {
   return `${where}${cause} ${remedy}`;
 }
 
+export const FULL_DISK: Problem = {
+  cause: 'The disk is full.',
+  remedy: 'Free some space and run again. The work so far is kept.',
+};
+
 export function toProblem(error: unknown): Problem {
   if (error instanceof Refusal) return error.problem;
   const message = error instanceof Error ? error.message : String(error);
+  if (/ENOSPC|EDQUOT|No space left on device|quota exceeded/i.test(message)) return FULL_DISK;
+  const lock = /Unable to create '(.+\.lock)': File exists/.exec(message)?.[1];
+  if (lock !== undefined) {
+    return {
+      cause: `git is locked by ${lock}.`,
+      remedy: 'If no git command is running, delete that file and run again.',
+    };
+  }
   return { cause: message.trim().replace(/(?<![.?!])$/, '.'), remedy: 'Mend that and try again.' };
 }
 

@@ -55,7 +55,8 @@ export interface Story {
   mayChange: string[];
   establishesCheck: boolean;
   skip: boolean;
-  passes: boolean;
+  /** Undefined when the file does not say. Only `false` reopens a story that has landed. */
+  passes: boolean | undefined;
 }
 
 export interface Sprint {
@@ -92,7 +93,7 @@ function toStory(entry: StoryEntry): Story {
     mayChange: entry.mayChange ?? [],
     establishesCheck: entry.establishesCheck ?? false,
     skip: entry.skip ?? false,
-    passes: entry.passes ?? false,
+    passes: entry.passes ?? undefined,
   };
 }
 

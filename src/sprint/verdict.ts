@@ -1,15 +1,43 @@
 import type { Failure, Need, SprintEvent } from './events';
-import type { StoryRecord } from './ledger';
+import type { StoryRecord } from './story-record';
 
 /** How an attempt that did not land ended. */
 export type Setback = Omit<SprintEvent & { type: 'attempt-ended' }, 'type' | 'story'>;
 
+/** What the agent ran into during the attempt. */
+export interface Obstacles {
+  /** Commands that it was denied, leaving out those that only look at things. */
+  denied?: { commands: string[]; prefixes: string[] };
+  ranOutOfContext?: boolean;
+}
+
 /** What a failure costs a story, and whether the story now needs the user. */
-export function chargeFailure(record: StoryRecord, failure: Failure, limit: number): Setback {
+export function chargeFailure(record: StoryRecord, found: Failure, limit: number, obstacles: Obstacles = {}): Setback {
+  const { denied, ranOutOfContext } = obstacles;
+  const { cause, headline, output } = found;
+  const tooBig = ranOutOfContext ? 'context' : isRepeat(record.failure, found) ? 'repeated' : undefined;
+  const failure: Failure = tooBig ? { ...found, tooBig } : found;
+  const stuck = (reason: Need['reason']) => ({ reason, detail: `${headline}\n${output}`.trim() });
+
   // The first conflict is the branch's doing, not the agent's.
-  const counts = failure.cause !== 'conflict' || record.conflicts > 0;
-  if (!counts || record.attempts + 1 < limit) return { counts, failure };
-  const reason: Need['reason'] =
-    failure.cause === 'no-change' || failure.cause === 'conflict' ? failure.cause : 'attempts';
-  return { counts, failure, need: { reason, detail: `${failure.headline}\n${failure.output}`.trim() } };
+  if (cause === 'conflict' && record.conflicts === 0) return { counts: false, failure };
+  const isLast = record.attempts + 1 >= limit;
+  if (cause === 'guard')
+    return { counts: true, failure, ...((isLast || record.holds > 0) && { need: stuck('guard') }) };
+  // The next agent would be denied the same.
+  if (denied) {
+    const need: Need = { reason: 'denied', detail: denied.commands.join('\n'), allow: denied.prefixes };
+    return { counts: true, failure, need };
+  }
+  if (!isLast) return { counts: true, failure };
+  return { counts: true, failure, need: stuck(cause === 'no-change' || cause === 'conflict' ? cause : 'attempts') };
+}
+
+/** Numbers are left out of the comparison: times, ports and lines differ between two runs of the same fault. */
+function isRepeat(last: Failure | undefined, next: Failure): boolean {
+  const gist = ({ cause, diagnostics, output }: Failure) =>
+    [cause, ...(diagnostics.length > 0 ? diagnostics.map(({ file, message }) => file + message) : [output])]
+      .join('\n')
+      .replace(/\d+(\.\d+)?/g, '');
+  return last !== undefined && next.cause !== 'guard' && next.cause !== 'conflict' && gist(last) === gist(next);
 }

@@ -1,9 +1,13 @@
 // The sentences that the command and the editor share, so that one thing has one name everywhere.
 import { countOf, progressOf, type Board, type Card, type State } from './board';
 import type { Diagnostic } from './diagnostic';
-import type { Failure, Need, Phase } from './events';
+import type { Failure, Need, Phase, Wait } from './events';
+import type { GuardFinding } from './guard-finding';
+import type { Guidance } from './guidance';
 import { describeProblem } from './problem';
-import { dollars, oneLine, plural, shorten } from './text';
+import { dollars, duration, oneLine, plural, shorten } from './text';
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
 
 export const STATE_NAMES: Record<State, string> = {
   'needs-you': 'Needs you',
@@ -31,6 +35,12 @@ export function describeNeed({ reason }: Need, { attempts }: Card): string {
       return 'The agent has a question';
     case 'already-done':
       return 'The agent says this is already done';
+    case 'guard':
+      return 'The change may weaken the check';
+    case 'denied':
+      return 'The agent was denied a command';
+    case 'commit-message':
+      return 'A hook refuses the commit message';
     case 'conflict':
       return 'It conflicts with the branch';
     case 'checkout':
@@ -64,11 +74,40 @@ export function describeEnding(board: Board): string | undefined {
   }
 }
 
-export function describeUsage({ costUsd, tokens }: { costUsd: number; tokens: number }): string[] {
-  const compact = new Intl.NumberFormat('en', { notation: 'compact' });
-  return [tokens > 0 && `${compact.format(tokens)} tokens`, costUsd > 0 && dollars(costUsd)].filter(
-    (part) => part !== false,
-  );
+export function describeUsage({
+  costUsd,
+  tokens,
+  isEstimate,
+}: Pick<Card, 'costUsd' | 'tokens' | 'isEstimate'>): string[] {
+  const cost = `${dollars(costUsd)}${isEstimate ? ' (estimate)' : ''}`;
+  return [tokens > 0 && `${COMPACT.format(tokens)} tokens`, costUsd > 0 && cost].filter((part) => part !== false);
+}
+
+export const WAIT_NAMES: Record<Wait['reason'], string> = {
+  'usage-limit': 'The agent is at its usage limit.',
+  outage: 'The agent cannot reach its model.',
+};
+
+export function describeWait({ reason, until }: Wait, now: number): string {
+  const day = until - now > 20 * 3_600_000 ? ({ weekday: 'long' } as const) : {};
+  const time = new Date(until).toLocaleString('en', { ...day, hour: 'numeric', minute: '2-digit' });
+  return `${WAIT_NAMES[reason]} Trying again in ${duration(until - now + 999)}, at ${time}.`;
+}
+
+/** What the user might do about a story that seems too big. */
+export function describeAdvice({ tooBig }: Failure): string | undefined {
+  const sign = { context: 'The agent ran out of context.', repeated: 'It failed the same way twice.' };
+  return tooBig && `${sign[tooBig]} Consider splitting the story into smaller ones.`;
+}
+
+export function describeFinding({ file, line, message }: GuardFinding): string {
+  return `${line === undefined ? file : `${file}:${line}`}: ${message}`;
+}
+
+/** Whether the user's words have reached an agent. */
+export function describeDelivery({ heardIn }: Guidance, isOver: boolean): string {
+  if (heardIn !== undefined) return `reached ${heardIn}'s prompt`;
+  return isOver ? 'came too late for any prompt' : 'waits for the next prompt';
 }
 
 /** The one diagnostic of a failure whose output names no place in the code. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { configSchema, type Config, type ConfigFile } from '../sprint/config';
 import { Refusal, type Fault } from '../sprint/problem';
-import { setProperty } from './json-edits';
+import { insertItem, setProperty } from './json-edits';
 import { JsonFile } from './json-file';
 import { CONFIG_FILE, RALPH_FOLDER } from './paths';
 import { readTextFile } from './text-file';
@@ -25,6 +25,19 @@ export function readConfig(workspace: string): Config {
 /** For a setting that is well formed and does not work, such as an agent that is not installed. */
 export function configRefusal(workspace: string, fault: Fault): Refusal {
   return openConfig(workspace).refusal(fault);
+}
+
+/** Adds command prefixes to `permissions.allow`, and changes nothing else in the file. */
+export function allowCommands(workspace: string, prefixes: readonly string[]): void {
+  for (const prefix of prefixes) {
+    const json = openConfig(workspace);
+    if (json.parse(configSchema).permissions.allow.includes(prefix)) continue;
+    const [permissions, allow] = [json.nodeAt(['permissions']), json.nodeAt(['permissions', 'allow'])];
+    let text = setProperty(json.text, json.root, 'permissions', { allow: [prefix] });
+    if (allow) text = insertItem(json.text, allow, allow.children?.length ?? 0, prefix);
+    else if (permissions) text = setProperty(json.text, permissions, 'allow', [prefix]);
+    writeFileAtomic.sync(path.join(workspace, CONFIG_FILE), text);
+  }
 }
 
 /** Writes these settings. A file that is there already keeps its comments and its other settings. */

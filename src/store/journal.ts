@@ -4,6 +4,7 @@ import { entrySchema, type Entry, type SprintEvent } from '../sprint/events';
 import { emptyLedger, enter, type Ledger } from '../sprint/ledger';
 import { Refusal } from '../sprint/problem';
 import { ensureRunFolder, sprintFolder } from './paths';
+import { SpareCopies } from './spare-copies';
 import { readRange } from './tail';
 
 const NEWLINE = 0x0a;
@@ -17,6 +18,9 @@ const NEWLINE = 0x0a;
 export class Journal {
   /** Called for each entry that is read from now on, whoever wrote it. */
   onEntry: ((entry: Entry, ledger: Ledger) => void) | undefined;
+  /** Called when the file has been deleted, and put back from its spare copy. */
+  onRestore: (() => void) | undefined;
+  spares: SpareCopies | undefined;
   private readonly file: string;
   private folded = emptyLedger();
   private offset = 0;
@@ -31,12 +35,24 @@ export class Journal {
     this.file = `${sprintFolder(branch)}/journal.jsonl`;
   }
 
+  /** From now on, keeps a spare copy in this folder. Returns whether one that was there has just been put back. */
+  keepSpares(folder: string, mayRestore: boolean): boolean {
+    const spares = new SpareCopies(this.workspace, folder, this.file);
+    const wasLost = mayRestore && spares.restore();
+    this.read();
+    spares.saveJournal(true);
+    this.spares = spares;
+    return wasLost;
+  }
+
   /** The ledger, with whatever has been appended since the last call. */
   read(): Ledger {
-    const from = this.offset - this.lastLine.length;
+    const known = this.offset;
+    const from = known - this.lastLine.length;
     const bytes = this.bytesFrom(from);
     if (!bytes.subarray(0, this.lastLine.length).equals(this.lastLine)) {
-      [this.folded, this.offset, this.lastLine, this.lines] = [emptyLedger(), 0, Buffer.alloc(0), 0];
+      if (this.spares?.restore()) this.onRestore?.();
+      else this.refold();
       return this.read();
     }
 
@@ -52,10 +68,12 @@ export class Journal {
       enter(this.folded, entry);
       this.onEntry?.(entry, this.folded);
     }
+    if (this.offset > known) this.spares?.saveJournal();
     return this.folded;
   }
 
   append(event: SprintEvent): Ledger {
+    if (this.spares) this.read();
     if (this.offset === 0 || !existsSync(this.path)) {
       ensureRunFolder(this.workspace);
       mkdirSync(path.dirname(this.path), { recursive: true });
@@ -71,6 +89,18 @@ export class Journal {
       closeSync(descriptor);
     }
     return this.read();
+  }
+
+  /** The file has been replaced. What it holds is history, and no news for the listener. */
+  private refold(): void {
+    const { onEntry } = this;
+    [this.folded, this.offset, this.lastLine, this.lines] = [emptyLedger(), 0, Buffer.alloc(0), 0];
+    this.onEntry = undefined;
+    try {
+      this.read();
+    } finally {
+      this.onEntry = onEntry;
+    }
   }
 
   private get path(): string {

@@ -9,6 +9,7 @@ export const CONFIG_FILE = '.ralph/config.json';
 export const STORIES_FILE = '.ralph/stories.json';
 export const PROGRESS_FILE = '.ralph/progress.md';
 export const LEARNINGS_FILE = '.ralph/learnings.md';
+export const RANKS_FILE = '.ralph/learning-ranks.json';
 export const PROMPTS_FOLDER = '.ralph/prompts';
 export const RUN_FOLDER = '.ralph/run';
 export const OWNER_FOLDER = '.ralph/run/owner';
@@ -25,8 +26,11 @@ export function findWorkspace(start: string): string {
 /** A name that is safe in any file system and in a git ref, and that differs for each text. */
 export function safeName(text: string): string {
   const readable = (text.match(/[A-Za-z0-9]+/g) ?? []).join('-').slice(0, 32);
-  const digest = createHash('sha256').update(text).digest('hex').slice(0, 8);
-  return readable ? `${readable}-${digest}` : digest;
+  return readable ? `${readable}-${digestOf(text)}` : digestOf(text);
+}
+
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
 }
 
 /** Holds a sprint's journal and logs. */

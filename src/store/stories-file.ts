@@ -75,8 +75,22 @@ export function setBranchName(workspace: string, branch: string): void {
 export function setStoryFlag(workspace: string, id: string, flag: 'passes' | 'skip', value: boolean): void {
   const { json, sprint } = open(workspace);
   const index = indexOf(sprint, id);
-  if (sprint.stories[index]?.[flag] === value) return;
+  if ((sprint.stories[index]?.[flag] ?? false) === value) return;
   write(workspace, setProperty(json.text, nodeAt(json, ['stories', index]), flag, value));
+}
+
+/** For a text that the user is still editing. One that cannot be read comes back as it is. */
+export function withPasses(text: string, ids: readonly string[]): string {
+  const tick = (old: string, id: string) => {
+    const { json, sprint } = parse(old);
+    return setProperty(old, nodeAt(json, ['stories', indexOf(sprint, id)]), 'passes', true);
+  };
+  try {
+    return ids.reduce(tick, text);
+  } catch (error) {
+    if (error instanceof Refusal) return text;
+    throw error;
+  }
 }
 
 /** Refuses a story that would leave the file unreadable, as one with a taken id would. */

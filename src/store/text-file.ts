@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../sprint/problem';
 
@@ -29,4 +29,10 @@ export function readTextFile(workspace: string, file: string): string | undefine
           'Check its permissions, and the folders and links that lead to it.',
         );
   }
+}
+
+/** Appends to a file that holds `old`, with its own line ends, and after the title if it is new. */
+export function appendText(file: string, old: string, title: string, text: string): void {
+  const before = old === '' ? title : old.endsWith('\n') ? '' : '\n';
+  appendFileSync(file, (before + text).replaceAll('\n', old.includes('\r\n') ? '\r\n' : '\n'));
 }

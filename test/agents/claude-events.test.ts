@@ -2,14 +2,19 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { AgentEvent } from '../../src/agents/agent';
-import { readClaudeLine } from '../../src/agents/claude-events';
+import { claudeEvents } from '../../src/agents/claude-events';
+import { parseClaudeLine } from '../../src/agents/claude-lines';
 import { cases } from '../support/builders';
 
 const SHELL = `node -e "require('fs').writeFileSync('shell.txt','ran');console.log('shell-ok')"`;
 const TOKENS_A_REPLY = 1250;
 
 const recording = (name: string) => readFileSync(`test/recordings/agent-output/claude/${name}.stdout`, 'utf8');
-const eventsOf = (output: string) => output.split('\n').flatMap((line) => readClaudeLine(line, '/repo'));
+const eventsOf = (output: string) =>
+  output
+    .split('\n')
+    .flatMap((json) => parseClaudeLine(json) ?? [])
+    .flatMap((line) => claudeEvents(line, '/repo'));
 const texts = (name: string, type: AgentEvent['type']) =>
   eventsOf(recording(name)).flatMap((event) => (event.type === type && 'text' in event ? event.text : []));
 const message = (...content: object[]) => JSON.stringify({ type: 'assistant', message: { content } });

@@ -77,6 +77,7 @@ async function runInTerminal(folder) {
     stdio: 'inherit',
     reject: false,
   });
-  console.log(`\nThe copy is in ${folder}\nTo see what landed, run there: git log --stat ralph/fair-share`);
+  console.log(`\nThe copy is in ${folder}`);
+  if (exitCode !== 2) console.log('To see what landed, run there: git log --stat ralph/fair-share');
   process.exitCode = exitCode ?? 1;
 }

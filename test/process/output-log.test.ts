@@ -29,7 +29,7 @@ describe('a log of output', () => {
     const text = kept([['first'], ...Array.from({ length: 200 }, () => [line]), ['last']]);
     const [start = '', lost, end = ''] = text.split(/\n\[… (\d+) characters left out …\]\n/);
     assert.ok(start.startsWith('first\n') && end.endsWith('\nlast\n'));
-    assert.deepEqual([start.length, Number(lost), end.length], [1_500_000, 18_000_011, 500_000]);
+    assert.deepEqual([start.length, Number(lost), end.length], [1_500_005, 18_000_006, 500_000]);
   });
 
   it('loses nothing up to its bound', () => {

@@ -66,12 +66,12 @@ describe('attempts', () => {
 
   it('tells the next attempt of a crash and of a report that cannot be read', async () => {
     const project = createProject({
-      agent: { A: ['report "{oops"; echo out of cheese; exit 7', 'mkdir "$RALPH_REPORT"', 'work; exit 1'] },
+      agent: { A: ['botch; report "{oops"; echo out of cheese; exit 7', 'mkdir "$RALPH_REPORT"', 'work; exit 1'] },
     });
     await project.ralph('run').exits(0);
 
     const [, second, third] = project.stage.prompts('A');
-    assert.match(second, /changed nothing[^]*exited with 7\. out of cheese[^]*The report could not be read/);
+    assert.match(second, /check failed[^]*exited with 7\. out of cheese[^]*The report could not be read/);
     assert.match(third, /The report could not be read/);
   });
 });

@@ -31,7 +31,7 @@ cases<[SprintEvent[], Partial<StoryRecord>]>(
     ],
     'counts the attempt that landed, and forgets the way there': [
       [...failed, retried('Mind the port.'), ...failed, ...landed(story)],
-      { attempts: 2, failure: undefined, work: undefined, guidance: [], landing: undefined },
+      { attempts: 2, failure: undefined, work: undefined, landing: undefined },
     ],
     'has not landed on the intent alone': [landed(story).slice(0, -1), { landed: undefined, attempts: 0 }],
     'has not landed with no intent': [[...built(story), { type: 'landed', story }], { landed: undefined }],
@@ -53,8 +53,8 @@ cases<[SprintEvent[], Partial<StoryRecord>]>(
       {
         need: undefined,
         guidance: [
-          { question: 'Which port?', text: '8080' },
-          { question: undefined, text: 'Be brief.' },
+          { at: 5, question: 'Which port?', text: '8080' },
+          { at: 6, question: undefined, text: 'Be brief.' },
         ],
       },
     ],

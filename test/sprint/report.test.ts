@@ -7,7 +7,7 @@ const whole = { summary: 'Did it.', learnings: ['Cents.'], question: 'Which port
 
 cases<[unknown, Partial<Report>]>(
   'a report',
-  ([written, read]) => assertHas(writtenReportSchema.parse(written), read),
+  ([written, read]) => assertHas(writtenReportSchema(String).parse(written), read),
   {
     'may have every field': [whole, whole],
     'may have none': [{}, { summary: undefined, learnings: [], question: undefined, alreadyDone: false }],
@@ -27,7 +27,11 @@ cases<[unknown, Partial<Report>]>(
 describe('whatever an agent reports', () => {
   it('invariant 9: it is bounded', () => {
     const long = 'x'.repeat(100_000);
-    const report = writtenReportSchema.parse({ summary: long, question: long, learnings: Array(50).fill(long) });
+    const report = writtenReportSchema(String).parse({
+      summary: long,
+      question: long,
+      learnings: Array(50).fill(long),
+    });
     const lengths = [report.summary, report.question, report.learnings, report.learnings[0]].map((it) => it?.length);
     assert.deepEqual(lengths, [2000, 4000, 20, 500]);
   });
@@ -36,7 +40,9 @@ describe('whatever an agent reports', () => {
     const any = fc.jsonValue({ maxDepth: 2 });
     fc.assert(
       fc.property(fc.record({ summary: any, learnings: any, question: any, alreadyDone: any }), (written) => {
-        assert.ok(reportSchema.safeParse(JSON.parse(JSON.stringify(writtenReportSchema.parse(written)))).success);
+        assert.ok(
+          reportSchema.safeParse(JSON.parse(JSON.stringify(writtenReportSchema(String).parse(written)))).success,
+        );
       }),
     );
   });

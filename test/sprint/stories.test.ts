@@ -8,11 +8,11 @@ cases<[Record<string, unknown>, Partial<Story>]>(
   {
     'needs only an id and a title': [
       {},
-      { description: '', acceptanceCriteria: [], dependsOn: [], priority: undefined, skip: false, passes: false },
+      { description: '', acceptanceCriteria: [], dependsOn: [], priority: undefined, skip: false, passes: undefined },
     ],
     'takes null for a value left out': [
       { notes: null, priority: null, dependsOn: null, passes: null },
-      { notes: '', priority: undefined, dependsOn: [], passes: false },
+      { notes: '', priority: undefined, dependsOn: [], passes: undefined },
     ],
     'may be spelt in snake case': [
       { acceptance_criteria: ['works'], depends_on: ['B'] },

@@ -20,6 +20,8 @@ export interface GuardRules {
   /** Globs, relative to the workspace folder. */
   protect: readonly string[];
   mayChange: readonly string[];
+  /** Whether the user has approved the change to a file, which is relative to the repository. */
+  isApproved?: (file: string) => boolean;
 }
 
 /** Folders, relative to the repository. */
@@ -47,7 +49,8 @@ export async function inspectChange(
 
 export async function inspectTrees(trees: Trees, { workspace, hooks }: Places, rules: GuardRules): Promise<Inspection> {
   const isProtected = matcher(workspace, rules.protect);
-  const mayChange = matcher(workspace, rules.mayChange);
+  const isListed = matcher(workspace, rules.mayChange);
+  const mayChange = (file: string) => isListed(file) || (rules.isApproved?.(file) ?? false);
   const reach = await trees.settle(() => reachOf(trees.from, workspace, rules.scripts));
   const settings = settingsIn(trees, reach.tools, hooks);
   const ignoring = lessListedFiles(trees);

@@ -39,6 +39,6 @@ export function addFoundationStory(workspace: string, newProject?: { goal: strin
         description: 'The check fails before any change. Find out why, and mend the cause.',
         acceptanceCriteria: [passes, 'No test or rule is removed, skipped or weakened'],
       };
-  addStory(workspace, { id, ...story, establishesCheck: true, passes: false }, 'first');
+  addStory(workspace, { id, ...story, establishesCheck: true }, 'first');
   return id;
 }

@@ -86,6 +86,6 @@ export async function askPermissions(
 }
 
 /** A comma between braces is part of a glob. */
-function splitList(text: string): string[] {
+export function splitList(text: string): string[] {
   return (text.match(/(?:\{[^}]*\}|[^,])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
 }

@@ -1,17 +1,17 @@
 // What Set Up finds out about a project. It reads, and runs nothing of the project's.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { simpleGit } from 'simple-git';
 import type { Repository } from '../../git/repository';
 import { RALPH_FOLDER } from '../../store/paths';
-import { readTextFile } from '../../store/text-file';
 import type { ProjectFiles } from './toolchains';
 
-const NOT_A_PROJECT = new Set(['.git', RALPH_FOLDER, '.vscode', '.idea', '.DS_Store']);
+/** What an editor, or a hosting site's form for a new repository, leaves in a folder. */
+const NOT_A_PROJECT = /^(\.(git|gitignore|gitattributes|ralph|vscode|idea|DS_Store)|(README|LICEN[CS]E)(\.\w+)?)$/i;
 const LOCAL_SETTINGS = /^(\.env(\..+)?|\.npmrc|\.dev\.vars|local\.properties|auth\.json)$/;
 
 export function isEmptyFolder(workspace: string): boolean {
-  return readdirSync(workspace).every((name) => NOT_A_PROJECT.has(name));
+  return readdirSync(workspace).every((name) => NOT_A_PROJECT.test(name));
 }
 
 export function projectFiles(workspace: string, { root, prefix }: Repository): ProjectFiles {
@@ -20,7 +20,7 @@ export function projectFiles(workspace: string, { root, prefix }: Repository): P
   return {
     names: readdirSync(workspace),
     hasHereOrAbove: (name) => folders.some((folder) => existsSync(path.join(folder, name))),
-    read: (name) => readTextFile(workspace, name) ?? '',
+    read: (name) => (existsSync(path.join(workspace, name)) ? readFileSync(path.join(workspace, name), 'utf8') : ''),
   };
 }
 

@@ -1,16 +1,17 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { addLearnings, noteBaseline, noteLanding, readLearnings } from '../../src/store/notes';
-import { LEARNINGS_FILE, PROGRESS_FILE } from '../../src/store/paths';
-import { cases, folderWith } from '../support/builders';
+import { addLearnings, countLearnings, learningKey, readLearnings } from '../../src/store/learnings-file';
+import { LEARNINGS_FILE, RANKS_FILE } from '../../src/store/paths';
+import { cases, folderWith, refusalOf } from '../support/builders';
 
 const read = (workspace: string, file: string) => readFileSync(path.join(workspace, file), 'utf8');
+const textsOf = (workspace: string, shared?: string) => readLearnings(workspace, shared).map(({ text }) => text);
 const fresh = () => folderWith({ '.ralph/.gitignore': '' });
 
 cases<[string, string[]]>(
   'learnings that the user wrote',
-  ([text, items]) => assert.deepEqual(readLearnings(folderWith({ [LEARNINGS_FILE]: text })), items),
+  ([text, items]) => assert.deepEqual(textsOf(folderWith({ [LEARNINGS_FILE]: text })), items),
   {
     'may have any bullet': ['- a\n* b\n+ c\n1. d\n2) e', ['a', 'b', 'c', 'd', 'e']],
     'may come from Windows': ['\uFEFF# Learnings\r\n\r\n- a\r\n- b\r\n', ['a', 'b']],
@@ -35,7 +36,7 @@ describe('adding learnings', () => {
   it('gives back text that looks like Markdown as it was', () => {
     const [workspace, learnings] = [fresh(), ['# a', '- b', '1. c', '<!-- d', 'e -->', '`f` *g* &amp; \\']];
     addLearnings(workspace, learnings);
-    assert.deepEqual(readLearnings(workspace), learnings);
+    assert.deepEqual(textsOf(workspace), learnings);
   });
 
   it("follows the user's line ends, and ends their last line", () => {
@@ -45,33 +46,29 @@ describe('adding learnings', () => {
   });
 });
 
-describe('progress.md', () => {
-  const story = { id: 'A', title: 'Split' };
-  const landing = { commit: 'c1', changed: true, verified: true, summary: 'One.\n# Two.', at: 0 };
-
-  it('has the baseline, then each story with its commit, time and summary', () => {
-    const workspace = fresh();
-    noteBaseline(workspace, 'work', 'c0');
-    noteLanding(workspace, story, landing);
-    noteLanding(workspace, story, { commit: 'c1', changed: false, verified: false, at: 1000 });
-    assert.deepEqual(read(workspace, PROGRESS_FILE).split('\n\n'), [
-      '# Progress',
-      '## work',
-      'Baseline: c0',
-      '### A: Split',
-      'Commit c1 · 1970-01-01T00:00:00.000Z · passed the check',
-      '> One.\n> # Two.',
-      '### A: Split',
-      'Already done at c1 · 1970-01-01T00:00:01.000Z · not checked\n',
+describe('learnings', () => {
+  it('are one when they differ only in case, punctuation or articles, here or in the shared file', () => {
+    const workspace = folderWith({ [LEARNINGS_FILE]: '- Use pnpm, not npm.\n', 'team.md': '- Run the linter first\n' });
+    addLearnings(workspace, ['use `pnpm` not npm', 'Run linter first!', 'Use npm, not pnpm.'], 'team.md');
+    assert.deepEqual(textsOf(workspace, 'team.md'), [
+      'Run the linter first',
+      'Use pnpm, not npm.',
+      'Use npm, not pnpm.',
     ]);
   });
 
-  it('is only added to, and once, when a crash makes a start repeat itself', () => {
-    const workspace = folderWith({ [PROGRESS_FILE]: 'Mine.\r\n' });
-    noteLanding(workspace, story, landing);
-    const once = read(workspace, PROGRESS_FILE);
-    noteLanding(workspace, story, landing);
-    assert.equal(read(workspace, PROGRESS_FILE), once);
-    assert.match(once, /^Mine\.\r\n\r\n### A: Split\r\n/);
+  it('keep their standing when the user tidies them', () => {
+    const workspace = folderWith({ [LEARNINGS_FILE]: '- Amounts are cents.\n' });
+    for (const outcome of ['landed', 'landed', 'wrong'] as const)
+      countLearnings(workspace, [learningKey('amounts are `cents`')], outcome);
+    assert.deepEqual(readLearnings(workspace), [{ text: 'Amounts are cents.', landed: 2, wrong: 1 }]);
+  });
+
+  it('refuse ranks that a merge has spoiled, by the line', () => {
+    const workspace = folderWith({ [RANKS_FILE]: '{\n<<<<<<< HEAD\n}' });
+    assert.match(
+      refusalOf(() => readLearnings(workspace)),
+      /^\.ralph\/learning-ranks\.json:2/,
+    );
   });
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { homedir } from 'node:os';
-import { claudeArguments } from '../../src/agents/claude';
+import { claudeArguments } from '../../src/agents/claude-arguments';
 import { configSchema, type ConfigFile } from '../../src/sprint/config';
 import { cases } from '../support/builders';
 

@@ -1,0 +1,36 @@
+// git's lock files, which a power cut leaves behind. One is removed only where we know that it is ours.
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GitResult } from './git';
+import type { Repository } from './repository';
+
+const TRIES = 10;
+const PAUSE_MS = 300;
+
+/** By the file's name, since git's words are translated. */
+export function isLocked(said: string): boolean {
+  return /[\\/][^\\/]+\.lock['"»“”]/.test(said) && !/^\t/m.test(said);
+}
+
+/** The user's editor takes the checkout's lock for a moment whenever it looks at their files. */
+export async function outwaitingLocks(run: () => Promise<GitResult>): Promise<GitResult> {
+  for (let tried = 1; ; tried++) {
+    const result = await run();
+    if (result.code === 0 || !isLocked(result.stderr) || tried === TRIES) return result;
+    await sleep(PAUSE_MS);
+  }
+}
+
+/** Under `refs/ralph/<name>`, which only the workspace's runner writes. */
+export function removeKeptLocks({ commonFolder }: Repository, name: string): void {
+  const folder = path.join(commonFolder, 'refs', 'ralph', name);
+  const files = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  for (const file of files) if (file.endsWith('.lock')) rmSync(path.join(folder, file), { force: true });
+}
+
+/** A branch's lock holds the commit that the branch is being moved to, or as much of that as was written. */
+export function removeLandingLock({ commonFolder }: Repository, branch: string, commit: string): void {
+  const lock = path.join(commonFolder, 'refs', 'heads', `${branch}.lock`);
+  if (existsSync(lock) && commit.startsWith(readFileSync(lock, 'utf8').trim())) rmSync(lock);
+}

@@ -1,0 +1,121 @@
+// Committing as the user would, with their hooks and signing, and telling whose trouble it is when that fails.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { commitMessage } from '../gate/commit-message';
+import type { ScriptResult } from '../gate/script';
+import { failedHook } from '../git/commit-trace';
+import { NO_HOOKS, QUIET } from '../git/git';
+import type { Revision } from '../git/repository';
+import type { Failure, Need } from '../sprint/events';
+import { FULL_DISK, Refusal, toProblem } from '../sprint/problem';
+import type { Story } from '../sprint/stories';
+import { abridge } from '../sprint/text';
+import { configRefusal } from '../store/config-file';
+import type { Run } from './context';
+import type { Job } from './workshop';
+
+const AMEND = ['commit', '--quiet', '--amend', '--no-edit', '--allow-empty', '--cleanup=verbatim'];
+const MESSAGE_HOOKS = ['prepare-commit-msg', 'commit-msg'];
+
+/** A linter takes most of a second for each message. A later story's is tried when it is committed. */
+const MESSAGES_TRIED = 25;
+/** A signer that takes longer is waiting for a person. */
+const SIGNING_SECONDS = 60;
+
+/** Commits the lane's prepared tree. */
+export async function commit(
+  run: Run,
+  story: Story,
+  summary: string | undefined,
+  job: Job,
+): Promise<Revision | { failure: Failure } | { need: Need }> {
+  const { workshop } = run;
+  const trace = workshop.lane.scratchFile('trace');
+  const env = { GIT_TRACE2_EVENT: trace, GIT_TRACE2_PARENT_SID: undefined };
+  const input = messageFor(run, story, summary);
+  job.onPhase('commit');
+  rmSync(trace, { force: true });
+  const result = await workshop.lane.commit(
+    () =>
+      workshop.run('hook', job, {
+        command: git(run, 'commit', '--quiet', '--cleanup=whitespace', '--file=-'),
+        input,
+        env,
+      }),
+    () => workshop.run('hook', job, { command: ['git', ...QUIET, ...NO_HOOKS, ...AMEND] }),
+  );
+  if (result.passed) return { commit: result.commit, tree: result.tree };
+
+  const hook = existsSync(trace) ? failedHook(readFileSync(trace, 'utf8')) : undefined;
+  if (hook === 'pre-commit') return { failure: await workshop.failureOf('hook', result, job) };
+  if (hook === undefined || !MESSAGE_HOOKS.includes(hook)) throw cannotCommit(result, hook);
+  // The summary is the agent's prose, and the commit is as good without it.
+  if (summary !== undefined) return commit(run, story, undefined, job);
+  const remedy = 'Change the story\'s title, or "commitMessage", and retry. No agent will run again.';
+  return {
+    need: { reason: 'commit-message', detail: `${input.split('\n', 1).join('')}\n${outputOf(result)}\n${remedy}` },
+  };
+}
+
+/** Refuses the run if the signer does not work, or a hook would refuse these stories' messages. */
+export async function requireCommittable(run: Run, tip: Revision, stories: readonly Story[], job: Job): Promise<void> {
+  const { repository, workshop, config } = run;
+  if ((await repository.git.try(['config', '--type=bool', 'commit.gpgsign'])).stdout === 'true') {
+    const command = git(run, 'commit-tree', '--gpg-sign', '-m', 'A trial of the signer', tip.tree);
+    const seconds = Math.min(SIGNING_SECONDS, config.limits.checkSeconds);
+    const signed = await workshop.run('hook', job, { command, seconds });
+    if (!signed.passed) throw cannotCommit(signed);
+  }
+
+  if (stories.length === 0 || !existsSync(path.join(repository.hooksFolder, 'commit-msg'))) return;
+  await workshop.prepare(tip.commit, tip.tree, job);
+  for (const story of stories.slice(0, MESSAGES_TRIED)) {
+    const message = messageFor(run, story);
+    const result = await tryMessage(run, message, job);
+    if (result.passed) continue;
+    const { problem } = configRefusal(run.workspace, {
+      path: ['commitMessage'],
+      cause: `A hook refuses the commit message "${message.split('\n', 1).join('')}".`,
+      remedy: 'Set "commitMessage" to a form that it takes, such as "feat: {title}", or change that title.',
+    });
+    throw new Refusal({ ...problem, output: outputOf(result) });
+  }
+}
+
+/** Both hooks, as a commit runs them: the first may add what the second demands. */
+function tryMessage(run: Run, message: string, job: Job): Promise<ScriptResult> {
+  const { workshop } = run;
+  const file = workshop.lane.scratchFile('message');
+  const hook = (name: string, ...args: string[]) =>
+    workshop.run('hook', job, { command: git(run, 'hook', 'run', '--ignore-missing', name, '--', file, ...args) });
+  writeFileSync(file, message);
+  return workshop.lane.check(async () => {
+    const prepared = await hook('prepare-commit-msg', 'message');
+    return prepared.passed ? hook('commit-msg') : prepared;
+  });
+}
+
+function messageFor({ config, secrets }: Run, story: Story, summary?: string): string {
+  return commitMessage(config.commitMessage, { id: story.id, title: secrets.mask(story.title) }, summary);
+}
+
+/** A relative hooks folder, as husky sets, is ignored by git and so is missing from a lane. */
+function git({ repository }: Run, ...args: string[]): [string, ...string[]] {
+  return ['git', ...QUIET, '-c', `core.hooksPath=${repository.hooksFolder}`, ...args];
+}
+
+function cannotCommit(result: ScriptResult, hook?: string): Refusal {
+  const output = outputOf(result);
+  if (toProblem(output) === FULL_DISK) return new Refusal(FULL_DISK);
+  const slow = hook === undefined ? 'The signer did not answer in time' : `The ${hook} hook did not end in time`;
+  return new Refusal({
+    cause: result.cutOff ? `${slow}, so no story can be committed.` : 'git could not sign or make a commit.',
+    remedy:
+      'See that "git commit" works here with nobody to type a passphrase, and run again. The work so far is kept.',
+    output: output || undefined,
+  });
+}
+
+function outputOf({ output }: ScriptResult): string {
+  return abridge(output.trim(), 2000);
+}

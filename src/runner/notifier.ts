@@ -1,0 +1,83 @@
+import path from 'node:path';
+import { runScript } from '../gate/script';
+import { childEnvironment, marked } from '../process/environment';
+import { progressOf, toBoard } from '../sprint/board';
+import type { Entry } from '../sprint/events';
+import type { Ledger } from '../sprint/ledger';
+import { toProblem } from '../sprint/problem';
+import type { Sprint } from '../sprint/stories';
+import { describeEnding, describeNeed, GLYPHS } from '../sprint/wording';
+import { RUN_FOLDER } from '../store/paths';
+import { readSprint } from '../store/stories-file';
+import type { Run } from './context';
+import { EXIT_BY_ENDING } from './exit-codes';
+import { workspaceMark } from './ownership';
+
+const LOG = `${RUN_FOLDER}/notify.log`;
+const SECONDS = 30;
+
+/** Tells `notifyScript` of a story that needs the user, and of the run's end. Its failure changes nothing in the run. */
+export class Notifier {
+  /** Settles when all that has been told is delivered. */
+  delivered: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly run: Pick<Run, 'workspace' | 'narrator' | 'secrets'>,
+    private readonly script: string,
+    private sprint: Sprint,
+  ) {}
+
+  tell({ event }: Entry, ledger: Ledger): void {
+    if (event.type !== 'run-ended' && !(event.type === 'attempt-ended' && event.need)) return;
+    try {
+      this.sprint = readSprint(this.run.workspace);
+    } catch {
+      // The user is all the more in need of hearing, so the last good stories will do.
+    }
+    const board = toBoard(this.sprint, ledger, event.type !== 'run-ended');
+    const facts = { project: board.project, branch: board.branch, ...progressOf(board) };
+    if (event.type === 'run-ended') {
+      const { kind } = event.ending;
+      this.send({
+        event: 'run-ended',
+        message: describeEnding(board),
+        ...facts,
+        ending: kind,
+        exitCode: EXIT_BY_ENDING[kind],
+      });
+      return;
+    }
+    const card = board.cards.find(({ id }) => id === event.story);
+    if (!card?.need) return;
+    const { id, title, need } = card;
+    const message = `${id} needs you. ${describeNeed(need, card)}.`;
+    this.send({
+      event: 'needs-you',
+      message,
+      ...facts,
+      story: { id, title, reason: need.reason, detail: need.detail },
+    });
+  }
+
+  private send(event: object): void {
+    const { workspace, narrator, secrets } = this.run;
+    const complain = (why: string) => narrator.say(`${GLYPHS['needs-you']} "notifyScript" ${why}`);
+    const deliver = async () => {
+      const { passed } = await runScript({
+        command: this.script,
+        cwd: workspace,
+        env: marked(childEnvironment(), workspaceMark(workspace)),
+        input: `${JSON.stringify(event)}\n`,
+        log: path.join(workspace, LOG),
+        mask: secrets.mask,
+        seconds: SECONDS,
+        // A stop is one of the things that it is told of.
+        signal: new AbortController().signal,
+      });
+      if (!passed) complain(`failed, or took over ${SECONDS} seconds. Its output is in ${LOG}.`);
+    };
+    this.delivered = this.delivered
+      .then(deliver)
+      .catch((error: unknown) => complain(`did not run. ${toProblem(error).cause}`));
+  }
+}

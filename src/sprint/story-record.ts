@@ -1,0 +1,132 @@
+// One story's part of the fold.
+import type { Failure, Landing, Need, Phase, Resumable, SprintEvent, Work } from './events';
+import { markHeard, type Guidance } from './guidance';
+import type { Report } from './report';
+
+export interface Attempt {
+  number: number;
+  of: number;
+  phase: Phase;
+  since: number;
+}
+
+/** All that the journal says of one story. */
+export interface StoryRecord {
+  attempts: number;
+  /** How often the work has met a conflict at the gate, and how often the guard has held it. */
+  conflicts: number;
+  holds: number;
+  costUsd: number;
+  tokens: number;
+  guidance: Guidance[];
+  attempt?: Attempt;
+  work?: Work;
+  /** Present while the work awaits the gate, and needs no agent first. */
+  report?: Report;
+  failure?: Failure;
+  need?: Need;
+  /** The held commit that the user has approved. */
+  approved?: string;
+  conversation?: string;
+  resumable?: Resumable;
+  /** The keys of the learnings in the latest prompt. */
+  learnings?: string[];
+  /** The folder of the latest iteration's prompt and output, relative to the workspace. */
+  logs?: string;
+  landing?: Landing;
+  landed?: Landing & { at: number; ticked: boolean };
+}
+
+export function emptyRecord(): StoryRecord {
+  return { attempts: 0, conflicts: 0, holds: 0, costUsd: 0, tokens: 0, guidance: [] };
+}
+
+export function advance(record: StoryRecord, at: number, event: SprintEvent): StoryRecord {
+  const inPhase = (phase: Phase) => record.attempt && { ...record.attempt, phase };
+  switch (event.type) {
+    case 'attempt-started': {
+      const from = record.landed ? reopen(record) : record;
+      return { ...from, attempt: { number: from.attempts + 1, of: event.of, phase: 'setup', since: at } };
+    }
+    case 'phase':
+      return { ...record, attempt: inPhase(event.phase) };
+    case 'agent-started': {
+      const { logs, learnings } = event;
+      return { ...record, attempt: inPhase('agent'), logs, learnings, guidance: markHeard(record.guidance, event) };
+    }
+    case 'agent-ended': {
+      const { conversation, resumable, costUsd, tokens } = event;
+      return { ...record, conversation, resumable, costUsd: record.costUsd + costUsd, tokens: record.tokens + tokens };
+    }
+    case 'work-saved':
+      return { ...record, work: event.work, report: event.report };
+    case 'attempt-ended':
+      return endAttempt(record, event);
+    case 'refunded':
+      return { ...record, attempts: 0 };
+    case 'landing':
+      return { ...record, landing: event.landing };
+    case 'overtaken':
+      return { ...record, landing: undefined };
+    case 'landed': {
+      if (!record.landing) return record;
+      const { attempts, costUsd, tokens, guidance, conversation, learnings, logs, landing } = record;
+      const history = { attempts: attempts + 1, costUsd, tokens, guidance, conversation, learnings, logs };
+      return { ...emptyRecord(), ...history, landed: { ...landing, at, ticked: false } };
+    }
+    case 'ticked':
+      return { ...record, landed: record.landed && { ...record.landed, ticked: true } };
+    case 'unlanded':
+      return reopen(record);
+    case 'retried':
+      return retry(record, at, event.guidance);
+    case 'guided':
+      return guide(record, at, event.text);
+    case 'approved':
+      return approve(record);
+    default:
+      return record;
+  }
+}
+
+/** Guidance that came too late for the story's last landing is still to be heard. */
+function reopen(record: StoryRecord): StoryRecord {
+  const guidance = record.guidance.filter(({ heardIn }) => heardIn === undefined);
+  return { ...record, attempts: 0, guidance, landed: undefined };
+}
+
+function endAttempt(record: StoryRecord, { counts, failure, need }: SprintEvent & { type: 'attempt-ended' }) {
+  // An attempt that was cut off has no verdict: its work still awaits the gate, and the last failure stands.
+  // So does work that the guard has held for the user, who may approve it.
+  const awaitsGate = need?.reason === 'guard' || (!counts && failure === undefined);
+  return {
+    ...record,
+    attempts: record.attempts + Number(counts),
+    conflicts: record.conflicts + Number(failure?.cause === 'conflict'),
+    holds: record.holds + Number(failure?.cause === 'guard'),
+    attempt: undefined,
+    landing: undefined,
+    report: awaitsGate ? record.report : undefined,
+    failure: failure ?? (need?.reason === 'checkout' ? undefined : record.failure),
+    need,
+  };
+}
+
+function retry(record: StoryRecord, at: number, text: string | undefined): StoryRecord {
+  const report = record.need?.reason === 'guard' ? undefined : record.report;
+  return { ...(text === undefined ? { ...record, report } : guide(record, at, text)), attempts: 0, need: undefined };
+}
+
+function guide(record: StoryRecord, at: number, text: string): StoryRecord {
+  const question = record.need?.reason === 'question' ? record.need.detail : undefined;
+  // Guidance is for an agent, so work that awaits the gate goes back to one.
+  const report = record.attempt ? record.report : undefined;
+  return { ...record, report, guidance: [...record.guidance, { at, question, text }] };
+}
+
+/** The held attempt goes on from where the guard stopped it, so it is not counted twice. */
+function approve(record: StoryRecord): StoryRecord {
+  const settled = { ...record, need: undefined, failure: undefined };
+  if (record.need?.reason !== 'guard') return settled;
+  return { ...settled, approved: record.failure?.commit, attempts: Math.max(0, record.attempts - 1) };
+}

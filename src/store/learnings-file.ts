@@ -1,0 +1,74 @@
+import path from 'node:path';
+import untildify from 'untildify';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { distinct, gistOf, type Learning, type Standing } from '../sprint/learnings';
+import { JsonFile } from './json-file';
+import { itemsOf } from './markdown-items';
+import { digestOf, LEARNINGS_FILE, RANKS_FILE } from './paths';
+import { appendText, readTextFile } from './text-file';
+
+const tally = z.int().nonnegative();
+const ranksSchema = z.object({
+  version: z.literal(1),
+  ranks: z.record(z.string(), z.object({ landed: tally, wrong: tally })),
+});
+
+const UNTRIED: Standing = { landed: 0, wrong: 0 };
+
+/** A long file takes a second to parse, and is read for each prompt. */
+const parsed = new Map<string, { text: string; items: string[] }>();
+
+/** A learning keeps its standing when the user moves it, or changes only its punctuation. */
+export function learningKey(text: string): string {
+  return digestOf(gistOf(text));
+}
+
+export function sharedFile(workspace: string, setting: string): string {
+  return path.resolve(workspace, untildify(setting));
+}
+
+/** The list items of the shared file and then of learnings.md, each once, and oldest first. */
+export function readLearnings(workspace: string, shared?: string): Learning[] {
+  const files = shared === undefined ? [LEARNINGS_FILE] : [sharedFile(workspace, shared), LEARNINGS_FILE];
+  const ranks = readRanks(workspace);
+  const texts = distinct(files.flatMap((file) => read(workspace, file).items));
+  return texts.map((text) => ({ text, ...(ranks[learningKey(text)] ?? UNTRIED) }));
+}
+
+export function addLearnings(workspace: string, learnings: readonly string[], shared?: string): void {
+  if (learnings.length === 0) return;
+  const known = readLearnings(workspace, shared).map(({ text }) => text);
+  const items = distinct([...known, ...learnings]).slice(known.length);
+  if (items.length === 0) return;
+  const list = items.map((item) => `- ${item}\n`).join('');
+  appendText(path.join(workspace, LEARNINGS_FILE), read(workspace, LEARNINGS_FILE).text, '# Learnings\n\n', list);
+}
+
+export function countLearnings(workspace: string, keys: readonly string[], outcome: keyof Standing): void {
+  if (keys.length === 0) return;
+  const ranks = readRanks(workspace);
+  for (const key of keys) {
+    const standing = ranks[key] ?? UNTRIED;
+    ranks[key] = { ...standing, [outcome]: standing[outcome] + 1 };
+  }
+  // A line each, in order, so that two people's copies merge.
+  const lines = Object.entries(ranks).map(
+    ([key, standing]) => `    ${JSON.stringify(key)}: ${JSON.stringify(standing)}`,
+  );
+  const text = `{\n  "version": 1,\n  "ranks": {\n${lines.sort().join(',\n')}\n  }\n}\n`;
+  writeFileAtomic.sync(path.join(workspace, RANKS_FILE), text);
+}
+
+function read(workspace: string, file: string): { text: string; items: string[] } {
+  const text = readTextFile(workspace, file) ?? '';
+  const last = parsed.get(file);
+  const current = last?.text === text ? last : { text, items: itemsOf(text) };
+  parsed.set(file, current);
+  return current;
+}
+
+function readRanks(workspace: string): Record<string, Standing> {
+  const text = readTextFile(workspace, RANKS_FILE);
+  return text === undefined ? {} : new JsonFile(RANKS_FILE, text).parse(ranksSchema).ranks;
+}

@@ -1,0 +1,47 @@
+// Each attempt has a folder for its prompt and its output.
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { safeName, sprintFolder } from './paths';
+
+export const MAX_LOG_MEGABYTES = 500;
+
+/** Relative to the workspace. With no attempt, it is for the checks of the branch's tip. */
+export function logsFolder(branch: string, attempt?: { number: number; story: string }): string {
+  const name = attempt ? `${String(attempt.number).padStart(3, '0')}-${safeName(attempt.story)}` : 'tip';
+  return `${sprintFolder(branch)}/logs/${name}`;
+}
+
+export interface AttemptLogs {
+  /** Relative to the workspace. */
+  folder: string;
+  files: { name: string; size: number; writtenAt: number }[];
+}
+
+/** The logs of a story's attempts, or of every story's, oldest first. */
+export function listLogs(workspace: string, branch: string, story?: string): AttemptLogs[] {
+  const logs = `${sprintFolder(branch)}/logs`;
+  const namesIn = (folder: string) => {
+    const absolute = path.join(workspace, folder);
+    return existsSync(absolute) ? readdirSync(absolute) : [];
+  };
+  return namesIn(logs)
+    .filter((name) => /^\d+-/.test(name) && (story === undefined || name.endsWith(safeName(story))))
+    .sort((a, b) => parseInt(a) - parseInt(b))
+    .map((attempt) => {
+      const folder = `${logs}/${attempt}`;
+      const files = namesIn(folder).map((name) => {
+        const { size, mtimeMs } = statSync(path.join(workspace, folder, name));
+        return { name, size, writtenAt: mtimeMs };
+      });
+      return { folder, files: files.sort((a, b) => a.writtenAt - b.writtenAt) };
+    });
+}
+
+/** Removes the oldest attempts' logs while the sprint's are over the cap, save those in `kept`. */
+export function pruneLogs(workspace: string, branch: string, kept: ReadonlySet<string | undefined>): void {
+  let room = MAX_LOG_MEGABYTES * 1024 * 1024;
+  for (const { folder, files } of listLogs(workspace, branch).reverse()) {
+    room -= files.reduce((total, { size }) => total + size, 0);
+    if (room < 0 && !kept.has(folder)) rmSync(path.join(workspace, folder), { recursive: true, force: true });
+  }
+}

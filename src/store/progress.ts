@@ -1,0 +1,35 @@
+// progress.md, which is written for people to read.
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Landing } from '../sprint/events';
+import { maskShapes } from '../sprint/secrets';
+import type { Story } from '../sprint/stories';
+import { PROGRESS_FILE } from './paths';
+import { appendText } from './text-file';
+
+export function noteBaseline(workspace: string, branch: string, commit: string): void {
+  noteProgress(workspace, `## ${branch}`, [`Baseline: ${commit}`]);
+}
+
+export function noteLanding(
+  workspace: string,
+  story: Pick<Story, 'id' | 'title'>,
+  landing: Landing & { at: number },
+): void {
+  const facts = [
+    `${landing.changed ? 'Commit' : 'Already done at'} ${landing.commit}`,
+    new Date(landing.at).toISOString(),
+    landing.verified ? `passed the check${landing.flaky ? ' on a rerun' : ''}` : 'not checked',
+  ];
+  const summary = landing.summary === undefined ? [] : [landing.summary.replace(/^/gm, '> ')];
+  const notes = landing.notes?.length ? [landing.notes.map((note) => `- ${note}`).join('\n')] : [];
+  noteProgress(workspace, maskShapes(`### ${story.id}: ${story.title}`), [facts.join(' · '), ...summary, ...notes]);
+}
+
+/** Safe to repeat, as a start does after a crash. */
+function noteProgress(workspace: string, heading: string, paragraphs: string[]): void {
+  const file = path.join(workspace, PROGRESS_FILE);
+  const old = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  const section = `\n${[heading, ...paragraphs].join('\n\n')}\n`;
+  if (!old.replaceAll('\r', '').includes(section)) appendText(file, old, '# Progress\n', section);
+}
