@@ -16,6 +16,8 @@ export type Commands<Name extends CommandName> = Record<Name, Command>;
 const HARMLESS: readonly CommandName[] = [
   'editStory',
   'showLog',
+  'showAttempts',
+  'openSourceControl',
   'chooseFolder',
   'openConfig',
   'openProblem',

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { awaitsApproval } from '../sprint/board';
 import type { Folders } from './folders';
 
 /** The keys that `when` clauses in package.json use, so that menus offer only what can work now. */
@@ -13,7 +14,9 @@ export function publishContextKeys(folders: Folders): vscode.Disposable {
       hasBranch: board?.baseline !== undefined,
       isOnBranch: isOnBranch ?? false,
       hasQuestion: board?.cards.some(({ need }) => need?.reason === 'question') ?? false,
-      hasApproval: board?.cards.some(({ need }) => need?.reason === 'already-done') ?? false,
+      hasApproval: board?.cards.some(awaitsApproval) ?? false,
+      hasDenial: board?.cards.some(({ need }) => need?.reason === 'denied') ?? false,
+      waiting: board?.wait !== undefined,
       hasManySprints: folders.all.filter((folder) => folder.hasSprint).length > 1,
     };
     for (const [key, value] of Object.entries(keys)) {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Problem } from '../sprint/problem';
+import { Refusal, type Problem } from '../sprint/problem';
 import { CONFIG_FILE, STORIES_FILE } from '../store/paths';
 import type { SprintFolder } from './sprint-folder';
 
@@ -15,5 +15,9 @@ export async function openPlace(folder: SprintFolder, place: NonNullable<Problem
 export async function saveSprintFiles(folder: SprintFolder): Promise<void> {
   const ours = [CONFIG_FILE, STORIES_FILE].map((file) => folder.uriOf(file).toString());
   const unsaved = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && ours.includes(uri.toString()));
-  for (const document of unsaved) await document.save();
+  for (const document of unsaved) {
+    if (await document.save()) continue;
+    const place = { file: vscode.workspace.asRelativePath(document.uri, false) };
+    throw new Refusal({ cause: 'Your edits could not be saved.', remedy: 'Save or revert them first.', place });
+  }
 }

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { agentCommands } from './agent-commands';
+import { showBadge } from './badge';
 import { branchCommands } from './branch-commands';
 import { CheckTasks } from './check-task';
 import { registerCommands } from './commands';
@@ -8,6 +10,7 @@ import { logCommands } from './log-commands';
 import { loopCommands } from './loop-commands';
 import { notifyOfRuns } from './notifications';
 import { showFailures } from './problems';
+import { promoteLearnings } from './promote-learnings';
 import { serveRevisions } from './revisions';
 import { RunTasks } from './run-task';
 import { setUpCommands } from './set-up';
@@ -16,6 +19,7 @@ import { showStatusBar } from './status-bar';
 import { storyCommands } from './story-commands';
 import { storyDecisions } from './story-decisions';
 import { provideTasks } from './tasks';
+import { tickUnsavedStories } from './unsaved-stories';
 import { workspaceCommands } from './workspace-commands';
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -29,12 +33,16 @@ export function activate(context: vscode.ExtensionContext): void {
     provideTasks(folders, runs, checks),
     serveRevisions(),
     showSidebar(folders, context.extensionUri),
+    showBadge(folders),
     showStatusBar(folders),
     showFailures(folders),
     notifyOfRuns(folders),
+    tickUnsavedStories(folders),
     publishContextKeys(folders),
     registerCommands(folders, {
       ...loopCommands(runs, checks),
+      ...agentCommands,
+      ...promoteLearnings,
       ...storyCommands,
       ...storyDecisions(runs),
       ...logCommands(runs),

@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
 import { Branch } from '../git/branch';
+import { settleApiKey } from '../runner/api-key';
 import { requireCheck } from '../runner/checkout-check';
 import { requireRepository } from '../runner/preflight';
 import { preview } from '../runner/preview';
+import { stopRunner } from '../runner/stop';
 import { Refusal } from '../sprint/problem';
 import { readSprint, setBranchName } from '../store/stories-file';
 import type { CheckTasks } from './check-task';
 import type { Commands } from './commands';
 import { saveSprintFiles } from './documents';
-import { askText, whichStory } from './questions';
+import { askChoice, askText, whichStory } from './questions';
 import type { RunTasks } from './run-task';
 import type { SprintFolder } from './sprint-folder';
 
@@ -29,11 +31,14 @@ export function loopCommands(runs: RunTasks, checks: CheckTasks): Commands<Names
       await start(runs, folder, story.id);
     },
 
-    pauseLoop: async (folder) => folder.runner?.ask('pause'),
+    async pauseLoop(folder) {
+      await folder.started();
+      await folder.runner?.ask('pause');
+    },
 
-    async stopLoop({ runner }) {
-      await runner?.ask('stop');
-      await runner?.closed;
+    async stopLoop(folder) {
+      await folder.started();
+      await stopRunner(folder.path);
     },
 
     async runCheck(folder) {
@@ -51,6 +56,9 @@ async function start(runs: RunTasks, folder: SprintFolder, story?: string): Prom
     // What the runner would refuse at once is said here, with no terminal that opens only to close.
     await preview(folder.path, story);
     await nameBranch(folder);
+    await settleApiKey(folder.path, {
+      choose: ({ title, hint }, choices) => askChoice({ title, placeHolder: hint }, choices),
+    });
   }
   if (folder.runner) runs.reveal(folder);
   else if (!folder.isRunning) await runs.start(folder, { story });

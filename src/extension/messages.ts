@@ -23,14 +23,17 @@ export function tell(level: 'Information' | 'Warning' | 'Error', text: string, .
   void vscode.window[`show${level}Message`](withoutLinks(text), ...buttons).then((button) => button?.press());
 }
 
-export function showProblem(problem: Problem, folder?: SprintFolder): void {
+export function showProblem(problem: Problem, folder?: SprintFolder, lead = ''): void {
   const { place, output, kind } = problem;
   // A failed check's output is in its log, and its findings are in Problems.
-  const said = output === undefined || kind === 'red-check' ? '' : ` It said: ${shorten(oneLine(output), 500)}`;
+  const said =
+    output === undefined || kind === 'red-check' || kind === 'broken-machine'
+      ? ''
+      : ` It said: ${shorten(oneLine(output), 500)}`;
   const buttons = problemActions(problem).map((action) =>
     action.command === 'openProblem' && place && folder
       ? { title: action.title, press: () => openPlace(folder, place) }
       : buttonFor(action, folder),
   );
-  tell('Error', describeProblem(problem) + said, ...buttons);
+  tell('Error', lead + describeProblem(problem) + said, ...buttons);
 }

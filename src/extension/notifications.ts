@@ -9,9 +9,13 @@ import type { SprintFolder } from './sprint-folder';
 
 /** Interrupts the user for two things only: a story that needs them, and the end of a run. */
 export function notifyOfRuns(folders: Folders): vscode.Disposable {
+  /** By folder, the run that had ended when it was last idle. A start that fails leaves that same ending. */
+  const lastEnded = new Map<string, number | undefined>();
   return folders.onDidChangeFolder(({ folder, before: { board: before } }) => {
     const { board } = folder.state;
-    if (!board || !before?.running) return;
+    const isNews = board?.since !== lastEnded.get(folder.id);
+    if (board && !board.running) lastEnded.set(folder.id, board.since);
+    if (!board || !before?.running || !isNews) return;
     const where = folders.all.length > 1 ? `${folder.workspaceFolder.name}: ` : '';
     const show: Button = { ...SHOW_SPRINT, press: () => folders.choose(folder).then(SHOW_SPRINT.press) };
     const notice = { folder, board, where, show };
@@ -34,7 +38,10 @@ function tellNeeds({ folder, board, where, show }: Notice, before: Board): void 
     const { id, need } = card;
     if (!need || known.has(id)) continue;
     const why = need.reason === 'question' ? shorten(oneLine(need.detail), 300) : `${describeNeed(need, card)}.`;
-    tell('Warning', `${where}${id} needs you. ${why}`, buttonFor(mendingAction(card, need), folder), show);
+    // What the guard found, or what was denied, must be seen before it is decided on.
+    const mend =
+      need.reason === 'guard' || need.reason === 'denied' ? [] : [buttonFor(mendingAction(card, need), folder)];
+    tell('Warning', `${where}${id} needs you. ${why}`, ...mend, show);
   }
 }
 
@@ -42,7 +49,7 @@ function tellEnding({ folder, board, where, show }: Notice): void {
   const { ending } = board;
   if (!ending || ending.kind === 'stopped') return;
   if (ending.kind === 'refused') {
-    showProblem(ending.problem, folder);
+    showProblem(ending.problem, folder, where);
     return;
   }
   const review: Action = { title: 'Open Changes', command: 'openChanges' };

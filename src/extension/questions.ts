@@ -12,23 +12,23 @@ export async function askText(options: vscode.InputBoxOptions): Promise<string> 
   return answered(await vscode.window.showInputBox({ ...options, prompt, ignoreFocusOut: true }));
 }
 
-export async function askChoice<T>(
-  options: vscode.QuickPickOptions,
-  choices: readonly (Choice<T> & { description?: string })[],
-): Promise<T> {
-  const items = choices.map(({ value, label, detail, description }) => ({
-    value,
-    label: withoutIcons(label),
-    detail: detail && withoutIcons(detail),
-    description: description && withoutIcons(description),
-  }));
-  return answered(await vscode.window.showQuickPick(items, { ...options, ignoreFocusOut: true })).value;
+type Option<T> = Choice<T> & Pick<vscode.QuickPickItem, 'description' | 'picked' | 'kind'>;
+
+export async function askChoice<T>(options: vscode.QuickPickOptions, choices: readonly Option<T>[]): Promise<T> {
+  return answered(await vscode.window.showQuickPick(choices.map(inert), { ...options, ignoreFocusOut: true })).value;
 }
 
-export async function askStories(options: vscode.QuickPickOptions, cards: readonly Card[]): Promise<string[]> {
-  const items = cards.map((card) => ({ id: card.id, label: withoutIcons(labelOf(card)) }));
-  const picked = await vscode.window.showQuickPick(items, { ...options, canPickMany: true, ignoreFocusOut: true });
-  return answered(picked).map(({ id }) => id);
+export async function askSeveral<T>(options: vscode.QuickPickOptions, choices: readonly Option<T>[]): Promise<T[]> {
+  const picked = await vscode.window.showQuickPick(choices.map(inert), {
+    ...options,
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  return answered(picked).map(({ value }) => value);
+}
+
+export function storyChoice<T>({ id, title, state }: Card, value: T): Option<T> {
+  return { value, label: `${id}: ${title}`, description: STATE_NAMES[state] };
 }
 
 export interface StoryQuestion {
@@ -52,12 +52,19 @@ export async function whichStory(
     throw new Refusal({ cause, remedy: 'The Ralph Sprint view shows where each story stands.' });
   }
   if (id !== undefined) return first;
-  const choices = fitting.map((card) => ({ value: card, label: labelOf(card), description: STATE_NAMES[card.state] }));
-  return askChoice({ title, placeHolder: 'Which story?' }, choices);
+  return askChoice(
+    { title, placeHolder: 'Which story?' },
+    fitting.map((card) => storyChoice(card, card)),
+  );
 }
 
-function labelOf({ id, title }: Card): string {
-  return `${id}: ${title}`;
+function inert<T>({ label, detail, description, ...rest }: Option<T>): Option<T> {
+  return {
+    ...rest,
+    label: withoutIcons(label),
+    detail: detail && withoutIcons(detail),
+    description: description && withoutIcons(description),
+  };
 }
 
 function answered<T>(answer: T | undefined): T {

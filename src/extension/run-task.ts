@@ -16,8 +16,8 @@ const NAME = 'Sprint';
 
 /** Shows each run as a background task. The task only follows the runner, so closing it, or the window, ends nothing. */
 export class RunTasks implements vscode.Disposable {
-  /** The folders whose run has a terminal, or is about to. */
-  private readonly followed = new Set<SprintFolder>();
+  /** The folders whose run has a terminal, or is about to, with the name of its task. */
+  private readonly followed = new Map<SprintFolder, string>();
   private readonly subscription: vscode.Disposable;
 
   constructor(
@@ -30,14 +30,14 @@ export class RunTasks implements vscode.Disposable {
   }
 
   /** For Tasks: Run Task and `tasks.json`. It exits as the command does, so that other tasks can depend on it. */
-  task(folder: SprintFolder, { story, iterations }: RunScope = {}): vscode.Task {
+  task(folder: SprintFolder, { story, iterations }: RunScope = {}, name = NAME): vscode.Task {
     const definition = { type: TASK_TYPE, command: 'run', story, iterations };
-    const work = (screen: Screen) => this.show(folder, screen, { story, iterations });
-    return createTask(folder, definition, NAME, () => taskTerminal(work));
+    const work = (screen: Screen) => this.show(folder, screen, name, { story, iterations });
+    return createTask(folder, definition, name, () => taskTerminal(work));
   }
 
   async start(folder: SprintFolder, scope: RunScope): Promise<void> {
-    this.followed.add(folder);
+    this.followed.set(folder, NAME);
     try {
       await startRunner(folder, this.cli, scope);
     } finally {
@@ -48,8 +48,9 @@ export class RunTasks implements vscode.Disposable {
 
   /** Brings up the terminal of a live run, and makes one if the user has closed it. */
   reveal(folder: SprintFolder): void {
-    const terminal = vscode.window.terminals.findLast(({ name }) => name.includes(NAME));
-    if (this.followed.has(folder) && terminal) terminal.show(true);
+    const task = this.followed.get(folder);
+    const terminal = task && vscode.window.terminals.findLast(({ name }) => name.endsWith(terminalName(folder, task)));
+    if (terminal) terminal.show(true);
     else this.follow(folder, true);
   }
 
@@ -58,12 +59,12 @@ export class RunTasks implements vscode.Disposable {
   }
 
   private follow(folder: SprintFolder, isAskedFor: boolean): void {
-    this.followed.add(folder);
+    this.followed.set(folder, NAME);
     // The last line says how the run ended. With any other code, VS Code would add that the terminal failed.
-    const terminal = () => taskTerminal((screen) => this.show(folder, screen).then(() => EXIT.ok));
+    const terminal = () => taskTerminal((screen) => this.show(folder, screen, NAME).then(() => EXIT.ok));
     // VS Code saves every editor before it runs a task, which a run that was begun elsewhere is no reason for.
     if (!isAskedFor && vscode.workspace.textDocuments.some(({ isDirty }) => isDirty)) {
-      vscode.window.createTerminal({ name: NAME, pty: terminal() });
+      vscode.window.createTerminal({ name: terminalName(folder, NAME), pty: terminal() });
       return;
     }
     const task = createTask(folder, { type: TASK_TYPE, command: 'follow' }, NAME, terminal);
@@ -75,10 +76,14 @@ export class RunTasks implements vscode.Disposable {
     });
   }
 
-  private async show(folder: SprintFolder, screen: Screen, scope?: RunScope): Promise<number> {
-    this.followed.add(folder);
+  private async show(folder: SprintFolder, screen: Screen, name: string, scope?: RunScope): Promise<number> {
+    await folder.refresh();
+    if (folder.isRunning && (scope?.story ?? scope?.iterations) !== undefined) {
+      screen.print('Another run owns this workspace. Pause or stop it first.');
+      return EXIT.busy;
+    }
+    this.followed.set(folder, name);
     try {
-      await folder.refresh();
       if (scope && !folder.isRunning) await startRunner(folder, this.cli, scope);
       await printTranscript(folder, screen);
     } finally {
@@ -95,6 +100,11 @@ export class RunTasks implements vscode.Disposable {
     screen.print(`\n${describeEnding(board) ?? ''}`);
     return board.ending.kind === 'crashed' ? EXIT.refused : EXIT_BY_ENDING[board.ending.kind];
   }
+}
+
+/** As VS Code names a task's terminal, which it gives us no other way to find. */
+function terminalName({ workspaceFolder }: SprintFolder, task: string): string {
+  return vscode.workspace.workspaceFile ? `${task} (${workspaceFolder.name})` : task;
 }
 
 /** From the run's first line until it ends, or the terminal is closed. */

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { EXIT } from '../runner/exit-codes';
 import { Refusal } from '../sprint/problem';
 import { ensureRunFolder, RUN_FOLDER } from '../store/paths';
 import { Journal } from '../store/journal';
@@ -30,16 +31,23 @@ export async function startRunner(folder: SprintFolder, cli: string, { story, it
 
   await folder.whileStarting(async () => {
     const child = spawnDetached(folder.path, [cli, 'run', ...args]);
-    while (!folder.runner && child.isAlive()) {
+    while (!folder.runner && child.code === undefined) {
       await sleep(POLL_MS);
       await folder.refresh();
     }
     if (folder.runner || journal.read().run?.since !== lastRun) return;
+    if (child.code === EXIT.busy) {
+      throw new Refusal({
+        cause: 'Set Up, or another run, is using the lane.',
+        remedy: 'Start the loop once that has ended.',
+      });
+    }
     throw new Refusal({ cause: 'The loop could not start.', remedy: 'This log says why.', place: { file: ERROR_LOG } });
   });
 }
 
-function spawnDetached(cwd: string, args: string[]): { isAlive: () => boolean } {
+/** Its `code` is set when it has ended. */
+function spawnDetached(cwd: string, args: string[]): { code?: number | null } {
   ensureRunFolder(cwd);
   const errors = openSync(path.join(cwd, ERROR_LOG), 'w');
   try {
@@ -50,10 +58,10 @@ function spawnDetached(cwd: string, args: string[]): { isAlive: () => boolean } 
       stdio: ['ignore', 'ignore', errors],
       windowsHide: true,
     });
-    let isAlive = true;
-    for (const event of ['exit', 'error']) child.once(event, () => (isAlive = false));
+    const outcome: { code?: number | null } = {};
+    child.once('exit', (code) => (outcome.code = code)).once('error', () => (outcome.code = null));
     child.unref();
-    return { isAlive: () => isAlive };
+    return outcome;
   } finally {
     closeSync(errors);
   }

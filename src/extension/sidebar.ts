@@ -1,7 +1,5 @@
 import * as vscode from 'vscode';
 import type { FromSidebar, SidebarState, ToSidebar } from '../protocol/sidebar';
-import { countOf } from '../sprint/board';
-import { plural } from '../sprint/text';
 import { execute, VIEW_ID } from './command-ids';
 import type { Folders } from './folders';
 import { webviewPage } from './webview-page';
@@ -23,10 +21,7 @@ function connect(view: vscode.WebviewView, folders: Folders): vscode.Disposable 
   };
   const postLive = () => post({ type: 'live', live: folders.current?.live ?? { activities: [] } });
   const postAll = () => {
-    const state = stateOf(folders);
-    const stuck = state.board ? countOf(state.board, 'needs-you') : 0;
-    view.badge = { value: stuck, tooltip: stuck === 0 ? '' : `${plural(stuck, 'story needs', 'stories need')} you` };
-    post({ type: 'state', state });
+    post({ type: 'state', state: stateOf(folders) });
     postLive();
   };
 

@@ -32,7 +32,7 @@ export class SprintFolder implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   private joining: Promise<void> | undefined;
   private settling: NodeJS.Timeout | undefined;
-  private isStarting = false;
+  private starting: Promise<void> | undefined;
   private isDisposed = false;
 
   constructor(readonly workspaceFolder: vscode.WorkspaceFolder) {
@@ -73,7 +73,7 @@ export class SprintFolder implements vscode.Disposable {
   }
 
   get isRunning(): boolean {
-    return this.runner !== undefined || this.isStarting;
+    return this.runner !== undefined || this.starting !== undefined;
   }
 
   /** Takes a path relative to the folder. */
@@ -95,14 +95,19 @@ export class SprintFolder implements vscode.Disposable {
 
   /** Shows the loop as running from the moment that it is asked for. */
   async whileStarting(start: () => Promise<void>): Promise<void> {
-    this.isStarting = true;
+    this.starting = start();
     this.publish();
     try {
-      await start();
+      await this.starting;
     } finally {
-      this.isStarting = false;
+      this.starting = undefined;
       await this.refresh();
     }
+  }
+
+  /** Settles once a loop that is starting can be spoken to, or has failed to start. */
+  async started(): Promise<void> {
+    await this.starting?.catch(() => undefined);
   }
 
   dispose(): void {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { countOf, isFinished, type Board } from '../sprint/board';
 import { describeProblem, type Problem } from '../sprint/problem';
 import { plural } from '../sprint/text';
-import { describeEnding, describeProgress, PHASE_NAMES } from '../sprint/wording';
+import { describeEnding, describeProgress, PHASE_NAMES, WAIT_NAMES } from '../sprint/wording';
 import { OPEN_VIEW } from './command-ids';
 import type { Folders } from './folders';
 
@@ -27,6 +27,7 @@ export function showStatusBar(folders: Folders): vscode.Disposable {
 }
 
 function iconOf(board: Board, problem: Problem | undefined): string {
+  if (board.wait) return 'watch';
   if (board.running) return 'sync~spin';
   if (problem || board.ending?.kind === 'refused') return 'warning';
   if (countOf(board, 'needs-you') > 0) return 'bell-dot';
@@ -37,5 +38,6 @@ function tooltipOf(board: Board): string {
   const running = board.cards.flatMap(({ id, title, attempt }) =>
     attempt ? `${PHASE_NAMES[attempt.phase]} ${id}: ${title}` : [],
   );
+  if (board.wait) return WAIT_NAMES[board.wait.reason];
   return running.join('\n') || (describeEnding(board) ?? 'Show the sprint');
 }

@@ -3,7 +3,7 @@ import { nextStoryId } from '../sprint/stories';
 import { addStory, placeOfStory, readSprint } from '../store/stories-file';
 import type { Commands } from './commands';
 import { openPlace, saveSprintFiles } from './documents';
-import { askStories, askText, whichStory } from './questions';
+import { askSeveral, askText, storyChoice, whichStory } from './questions';
 
 const ADD = 'Add Story';
 
@@ -19,11 +19,17 @@ export const storyCommands: Commands<'addStory' | 'editStory'> = {
     });
     const acceptanceCriteria = await askCriteria();
     const placeHolder = 'Tick any stories that must be done first, and press Enter';
-    const dependsOn = open.length === 0 ? [] : await askStories({ title: ADD, placeHolder }, open);
+    const dependsOn =
+      open.length === 0
+        ? []
+        : await askSeveral(
+            { title: ADD, placeHolder },
+            open.map((card) => storyChoice(card, card.id)),
+          );
 
     await saveSprintFiles(folder);
     const id = nextStoryId(readSprint(folder.path).stories);
-    addStory(folder.path, { id, title: title.trim(), description: '', acceptanceCriteria, dependsOn, passes: false });
+    addStory(folder.path, { id, title: title.trim(), description: '', acceptanceCriteria, dependsOn });
     await folder.runner?.ask('wake');
   },
 

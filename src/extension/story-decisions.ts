@@ -1,14 +1,15 @@
-import { approve, MAX_GUIDANCE_LENGTH, retry, skip } from '../runner/decisions';
-import { isOpen, type Card } from '../sprint/board';
+import { allow, approve, guide, MAX_GUIDANCE_LENGTH, retry, skip } from '../runner/decisions';
+import { splitList } from '../runner/set-up/questions';
+import { awaitsApproval, isOpen, type Card } from '../sprint/board';
 import { nextStory } from '../sprint/schedule';
 import { oneLine, shorten } from '../sprint/text';
 import type { Command, Commands } from './commands';
 import { saveSprintFiles } from './documents';
-import { askText, whichStory, type StoryQuestion } from './questions';
+import { askChoice, askText, storyChoice, whichStory, type StoryQuestion } from './questions';
 import type { RunTasks } from './run-task';
 import type { SprintFolder } from './sprint-folder';
 
-type Names = 'answer' | 'retry' | 'retryWithGuidance' | 'skip' | 'approve';
+type Names = 'answer' | 'retry' | 'retryWithGuidance' | 'allowAndRetry' | 'addGuidance' | 'skip' | 'approve';
 
 const RETRY: StoryQuestion = {
   title: 'Retry Story',
@@ -18,40 +19,49 @@ const RETRY: StoryQuestion = {
 
 export function storyDecisions(runs: RunTasks): Commands<Names> {
   const decision =
-    (question: StoryQuestion, decide: (workspace: string, card: Card) => Promise<void>): Command =>
+    (question: StoryQuestion, decide: (workspace: string, card: Card) => Promise<unknown>): Command =>
     async (folder, id) => {
       await saveSprintFiles(folder);
       await decide(folder.path, await whichStory(folder, id, question));
-    };
-  const thenResume =
-    (command: Command): Command =>
-    async (folder, id) => {
-      await command(folder, id);
       await resume(runs, folder);
     };
 
   return {
-    answer: thenResume(
-      decision(
-        {
-          title: 'Answer Question',
-          among: ({ need }) => need?.reason === 'question',
-          none: 'No agent has a question.',
-        },
-        async (workspace, card) => retry(workspace, card.id, await askAnswer(card)),
-      ),
+    answer: decision(
+      { title: 'Answer Question', among: ({ need }) => need?.reason === 'question', none: 'No agent has a question.' },
+      async (workspace, card) => retry(workspace, card.id, await askAnswer(card)),
     ),
-    retry: thenResume(decision(RETRY, (workspace, { id }) => retry(workspace, id))),
-    retryWithGuidance: thenResume(
-      decision(RETRY, async (workspace, card) => retry(workspace, card.id, await askGuidance(card))),
+    retry: decision(RETRY, (workspace, { id }) => retry(workspace, id)),
+    retryWithGuidance: decision(RETRY, async (workspace, card) => retry(workspace, card.id, await askAdvice(card))),
+    allowAndRetry: decision(
+      {
+        title: 'Allow and Retry',
+        among: ({ need }) => need?.reason === 'denied',
+        none: 'No agent was denied anything.',
+      },
+      async (workspace, card) => allow(workspace, card.id, await askPrefixes(card)),
     ),
     skip: decision({ title: 'Skip Story', among: isOpen, none: 'No story is open.' }, (workspace, { id }) =>
       skip(workspace, id),
     ),
     approve: decision(
-      { title: 'Approve Story', among: ({ need }) => need?.reason === 'already-done', none: 'Nothing needs approval.' },
+      { title: 'Approve Story', among: awaitsApproval, none: 'Nothing needs approval.' },
       (workspace, { id }) => approve(workspace, id),
     ),
+
+    async addGuidance(folder, given) {
+      const title = 'Add Guidance';
+      const stories = folder
+        .readBoard()
+        .cards.filter(isOpen)
+        .map((card) => storyChoice(card, card.id));
+      const everyStory = { value: undefined, label: 'Every story' };
+      const id =
+        given ??
+        (await askChoice<string | undefined>({ title, placeHolder: 'For which story?' }, [everyStory, ...stories]));
+      const prompt = `It goes into the later prompts of ${id ?? 'every story'}. An agent at work now does not see it.`;
+      await guide(folder.path, id, await askText({ title, prompt, validateInput: requireText }));
+    },
   };
 }
 
@@ -64,15 +74,11 @@ async function resume(runs: RunTasks, folder: SprintFolder): Promise<void> {
 }
 
 function askAnswer({ id, need }: Card): Promise<string> {
-  return askText({
-    title: `Answer ${id}`,
-    prompt: shorten(oneLine(need?.detail ?? ''), 1000),
-    placeHolder: 'Your answer',
-    validateInput: (text) => (text.trim() === '' ? 'Type your answer.' : tooLong(text)),
-  });
+  const prompt = shorten(oneLine(need?.detail ?? ''), 1000);
+  return askText({ title: `Answer ${id}`, prompt, placeHolder: 'Your answer', validateInput: requireText });
 }
 
-async function askGuidance({ id }: Card): Promise<string | undefined> {
+async function askAdvice({ id }: Card): Promise<string | undefined> {
   const text = await askText({
     title: `Retry ${id}`,
     prompt: 'The next agent gets this with the work so far and the last failure. Leave it empty to retry as it is.',
@@ -80,6 +86,20 @@ async function askGuidance({ id }: Card): Promise<string | undefined> {
     validateInput: tooLong,
   });
   return text.trim() === '' ? undefined : text;
+}
+
+async function askPrefixes({ id, need }: Card): Promise<string[]> {
+  const text = await askText({
+    title: `Allow and Retry ${id}`,
+    prompt: 'Agents may then run any command that starts so. This is added to "permissions.allow" in config.json.',
+    value: need?.allow?.join(', '),
+    validateInput: (list) => (splitList(list).length === 0 ? 'Type how the commands start.' : undefined),
+  });
+  return splitList(text);
+}
+
+function requireText(text: string): string | undefined {
+  return text.trim() === '' ? 'Type something first.' : tooLong(text);
 }
 
 function tooLong(text: string): string | undefined {

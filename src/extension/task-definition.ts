@@ -7,7 +7,8 @@ export const TASK_TYPE = 'ralph';
 /** A task in `tasks.json`. `contributes.taskDefinitions` in package.json describes the same. */
 export const definitionSchema = z.looseObject({
   type: z.literal(TASK_TYPE),
-  command: z.enum(['run', 'check']),
+  /** `follow` is the task that shows a run. VS Code remembers it as recently used, and from there it means `run`. */
+  command: z.enum(['run', 'check', 'follow']),
   story: z.string().optional(),
   iterations: z.int().positive().optional(),
 });

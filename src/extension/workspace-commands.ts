@@ -7,7 +7,7 @@ import type { Folders } from './folders';
 import { askChoice } from './questions';
 import type { SprintFolder } from './sprint-folder';
 
-type Names = 'chooseFolder' | 'openConfig' | 'openProblem' | 'manageTrust';
+type Names = 'chooseFolder' | 'openConfig' | 'openProblem' | 'openSourceControl' | 'manageTrust';
 
 export function workspaceCommands(folders: Folders): Commands<Names> {
   return {
@@ -23,6 +23,8 @@ export function workspaceCommands(folders: Folders): Commands<Names> {
       const place = problem?.place ?? (board?.ending?.kind === 'refused' ? board.ending.problem.place : undefined);
       if (place) await openPlace(folder, place);
     },
+
+    openSourceControl: async () => vscode.commands.executeCommand('workbench.view.scm'),
 
     manageTrust: async () => vscode.commands.executeCommand('workbench.trust.manage'),
   };

@@ -12,6 +12,8 @@ export interface Action {
 
 export const MANAGE_TRUST: Action = { title: 'Manage Trust', command: 'manageTrust' };
 
+const SHOW_LOG: Action = { title: 'Show Log', command: 'showLog' };
+
 export function problemActions({ kind, place }: Problem): Action[] {
   const name = place?.file.slice(place.file.lastIndexOf('/') + 1);
   const goThere: Action[] = name === undefined ? [] : [{ title: `Open ${name}`, command: 'openProblem' }];
@@ -21,15 +23,16 @@ export function problemActions({ kind, place }: Problem): Action[] {
     case 'untrusted':
       return [MANAGE_TRUST];
     case 'not-set-up':
+      return [{ title: 'Set Up', command: 'setUp' }];
     case 'no-repository':
     case 'no-commit':
-      return [{ title: 'Set Up', command: 'setUp' }];
+      return [{ title: 'Open Source Control', command: 'openSourceControl' }];
+    case 'signed-out':
+      return [{ title: 'Sign In', command: 'signIn' }];
+    case 'broken-machine':
+      return [SHOW_LOG];
     case 'red-check':
-      return [
-        { title: 'Add a Story to Mend It', command: 'addCheckStory' },
-        { title: 'Show Log', command: 'showLog' },
-        ...goThere,
-      ];
+      return [SHOW_LOG, ...goThere, { title: 'Add a Story to Mend It', command: 'addCheckStory' }];
   }
 }
 
@@ -38,6 +41,9 @@ const GUIDE: Action = { title: 'Retry with Guidance…', command: 'retryWithGuid
 const MENDS: Record<Need['reason'], Action> = {
   question: { title: 'Answer…', command: 'answer' },
   'already-done': { title: 'Approve', command: 'approve' },
+  guard: { title: 'Send Back…', command: 'retryWithGuidance' },
+  denied: { title: 'Allow and Retry…', command: 'allowAndRetry' },
+  'commit-message': { title: 'Retry', command: 'retry' },
   checkout: { title: 'Retry', command: 'retry' },
   attempts: GUIDE,
   'no-change': GUIDE,

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { SidebarState } from '../../src/protocol/sidebar';
-import { countOf, progressOf, type Board } from '../../src/sprint/board';
-import { describeUsage } from '../../src/sprint/wording';
+import { countOf, isFinished, progressOf, type Board } from '../../src/sprint/board';
+import { describeDelivery, describeUsage } from '../../src/sprint/wording';
 import { Button, Icon } from '../controls';
 import { LiveContext } from './live';
 
@@ -24,6 +24,7 @@ export function Header({ state }: { state: SidebarState }): JSX.Element {
           <Button look="link" label={folder.name} action={{ title: 'Choose Folder…', command: 'chooseFolder' }} />
         </div>
       )}
+      {board && <SprintGuidance board={board} />}
       {board && <BranchLine board={board} isOnBranch={isOnBranch} canAct={isTrusted} />}
     </header>
   );
@@ -74,6 +75,17 @@ function Progress({ board }: { board: Board }) {
         ))}
       </p>
     </>
+  );
+}
+
+function SprintGuidance({ board }: { board: Board }) {
+  const latest = board.guidance.at(-1);
+  if (!latest) return null;
+  return (
+    <div class="line quiet" title={board.guidance.map(({ text }) => text).join('\n\n')}>
+      <Icon name="person" />
+      <span class="clipped">Guidance {describeDelivery(latest, isFinished(board))}</span>
+    </div>
   );
 }
 

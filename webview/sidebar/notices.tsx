@@ -3,9 +3,12 @@ import { useContext } from 'preact/hooks';
 import { MANAGE_TRUST, problemActions } from '../../src/protocol/actions';
 import type { SidebarState } from '../../src/protocol/sidebar';
 import { isFinished, type Board } from '../../src/sprint/board';
+import type { Wait } from '../../src/sprint/events';
 import { describeProblem, type Problem } from '../../src/sprint/problem';
-import { describeEnding, PHASE_NAMES } from '../../src/sprint/wording';
+import { shorten } from '../../src/sprint/text';
+import { describeEnding, describeWait, PHASE_NAMES } from '../../src/sprint/wording';
 import { Buttons, Icon } from '../controls';
+import { useNow } from '../hooks';
 import { LiveContext } from './live';
 
 /** What concerns the whole sprint. One thing shows at a time: the one that the user must deal with first. */
@@ -27,9 +30,10 @@ export function Notices({ state }: { state: SidebarState }): JSX.Element {
 }
 
 function RunNotice({ board }: { board: Board }) {
-  const { ending, phase } = board;
+  const { ending, phase, wait } = board;
+  if (wait) return <WaitNotice wait={wait} />;
   if (phase) return <Notice icon="loading" tone="busy" text={`${PHASE_NAMES[phase]} the branch before any change…`} />;
-  if (ending?.kind === 'refused') return <ProblemNotice problem={ending.problem} />;
+  if (ending?.kind === 'refused') return <ProblemNotice lead="Last run: " problem={ending.problem} />;
   const text = describeEnding(board);
   if (text === undefined) return null;
   // After these two, the groups below say it all.
@@ -40,10 +44,24 @@ function RunNotice({ board }: { board: Board }) {
   return <Notice icon={isAskedFor ? 'debug-pause' : 'warning'} tone={isAskedFor ? 'quiet' : 'warning'} text={text} />;
 }
 
-function ProblemNotice({ problem }: { problem: Problem }) {
+function WaitNotice({ wait }: { wait: Wait }) {
+  return (
+    // A countdown would be read out each second.
+    <div aria-live="off" title={wait.text}>
+      <Notice icon="watch" tone="warning" text={describeWait(wait, useNow())}>
+        <Buttons actions={[{ title: 'Retry Now', command: 'retryNow' }]} />
+      </Notice>
+    </div>
+  );
+}
+
+function ProblemNotice({ problem, lead = '' }: { problem: Problem; lead?: string }) {
+  // The output of a check is long, and has its log.
+  const said = problem.kind === undefined ? problem.output : undefined;
   const actions = problemActions(problem);
   return (
-    <Notice icon="error" tone="error" text={describeProblem(problem)}>
+    <Notice icon="error" tone="error" text={lead + describeProblem(problem)}>
+      {said !== undefined && <p class="code">{shorten(said, 400)}</p>}
       {actions.length > 0 && <Buttons actions={actions} />}
     </Notice>
   );

@@ -1,9 +1,9 @@
 // The tree as a flat list, in which each row knows its place.
 import { mendingAction, type Action } from '../../src/protocol/actions';
-import type { Board, Card, State } from '../../src/sprint/board';
+import { isOpen as isUnfinished, type Board, type Card, type State } from '../../src/sprint/board';
 import { byPriority } from '../../src/sprint/schedule';
 import { plural, shortCommit } from '../../src/sprint/text';
-import { describeUsage, STATE_NAMES } from '../../src/sprint/wording';
+import { describeDelivery, describeUsage, STATE_NAMES } from '../../src/sprint/wording';
 import { markOf, type Mark } from './marks';
 
 interface Place {
@@ -90,8 +90,15 @@ function detailsOf(card: Card, cards: ReadonlyMap<string, Card>): Detail[] {
         leadsTo: other.id,
       }),
     ),
+    ...card.guidance.map((one) =>
+      detail('Guidance', 'person', `${one.text} (${describeDelivery(one, !isUnfinished(card))})`),
+    ),
     detail('Summary', 'comment', card.landed?.summary),
+    ...(card.landed?.notes ?? []).map((note) => detail('Note', 'info', note)),
     detail('Result', 'git-commit', resultOf(card), { action: card.landed?.changed || card.work ? changes : undefined }),
+    detail('Attempts', 'history', card.logs && 'Prompts and output…', {
+      action: { title: 'Show Attempts', command: 'showAttempts', story: card.id },
+    }),
   ].flat();
   return details.length > 0 ? details : detail('Criteria', 'info', 'No description or criteria yet.');
 }
@@ -99,7 +106,11 @@ function detailsOf(card: Card, cards: ReadonlyMap<string, Card>): Detail[] {
 function resultOf(card: Card): string {
   const { state, landed, verified, attempts, work } = card;
   const commit = landed && `${landed.changed ? '' : 'Already done at '}${shortCommit(landed.commit)}`;
-  const proof = verified ? 'passed the check' : landed ? 'not checked' : 'Marked as done, and not checked';
+  const proof = verified
+    ? `passed the check${landed?.flaky ? ' on a rerun' : ''}`
+    : landed
+      ? 'not checked'
+      : 'Marked as done, and not checked';
   const what = state === 'done' ? [commit, proof] : [work !== undefined && 'Work so far'];
   return [...what, attempts > 0 && plural(attempts, 'attempt'), ...describeUsage(card)].filter(Boolean).join(' · ');
 }

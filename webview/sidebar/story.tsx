@@ -1,15 +1,15 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { mendingAction, type Action } from '../../src/protocol/actions';
+import type { Action } from '../../src/protocol/actions';
 import type { Card } from '../../src/sprint/board';
-import type { Need } from '../../src/sprint/events';
-import type { Attempt } from '../../src/sprint/ledger';
-import { duration, oneLine, shorten } from '../../src/sprint/text';
-import { describeFailure, describeNeed, PHASE_NAMES, STATE_NAMES } from '../../src/sprint/wording';
-import { Button, Buttons, Icon } from '../controls';
+import type { Attempt } from '../../src/sprint/story-record';
+import { duration, oneLine, plural, shorten } from '../../src/sprint/text';
+import { describeAdvice, describeNeed, PHASE_NAMES, STATE_NAMES } from '../../src/sprint/wording';
+import { Button, Icon } from '../controls';
 import { useNow } from '../hooks';
 import { LiveContext } from './live';
 import { markOf } from './marks';
+import { causeOf, Stuck } from './stuck';
 
 export interface StoryOptions {
   isFocused: boolean;
@@ -41,13 +41,14 @@ export function Story({
           ))}
         </span>
       </div>
-      {card.attempt && <Running id={card.id} attempt={card.attempt} />}
+      {card.attempt && <Running card={card} attempt={card.attempt} />}
       {card.need && <Stuck card={card} need={card.need} {...options} />}
     </>
   );
 }
 
-function Running({ id, attempt }: { id: string; attempt: Attempt }) {
+function Running({ card: { id, failure, guidance }, attempt }: { card: Card; attempt: Attempt }) {
+  const advice = failure && describeAdvice(failure);
   const activity = new Map(useContext(LiveContext).activities).get(id);
   return (
     <div class="more">
@@ -58,43 +59,23 @@ function Running({ id, attempt }: { id: string; attempt: Attempt }) {
       <div class="activity clipped" title={activity}>
         {activity}
       </div>
+      {guidance.some(({ heardIn }) => heardIn) && <div class="quiet">With your guidance</div>}
+      {advice !== undefined && <div class="quiet prose">{advice}</div>}
     </div>
   );
-}
-
-function Stuck({ card, need, canAct, isFocused }: StoryOptions & { card: Card; need: Need }) {
-  const { id: story } = card;
-  const others: Action[] = [
-    { title: 'Skip', command: 'skip', story },
-    { title: 'Log', command: 'showLog', story },
-  ];
-  const cause = causeOf(card, need);
-  return (
-    <div class="more">
-      <div class="cause">{describeNeed(need, card)}</div>
-      {cause !== '' && (
-        <div class="excerpt prose" title={cause}>
-          {cause}
-        </div>
-      )}
-      {canAct && <Buttons actions={[mendingAction(card, need), ...others]} isTabStop={isFocused} />}
-    </div>
-  );
-}
-
-function causeOf({ failure }: Card, { reason, detail }: Need): string {
-  if (reason === 'no-change') return shorten(failure?.output ?? '', 1000);
-  return reason === 'attempts' && failure ? describeFailure(failure) : detail;
 }
 
 function describeAttempt({ phase, number, of }: Attempt): string {
   return `${PHASE_NAMES[phase]} · attempt ${number} of ${of}`;
 }
 
-function remarkOn({ state, blockedBy, verified, failure }: Card): string {
+function remarkOn({ state, blockedBy, verified, landed, failure, guidance }: Card): string {
+  if (state === 'done' && !verified) return 'unverified';
+  if (guidance.some(({ heardIn }) => heardIn === undefined)) return state === 'done' ? 'not heard' : 'guided';
   if (state === 'blocked')
     return `after ${blockedBy[0] ?? ''}${blockedBy.length > 1 ? ` +${blockedBy.length - 1}` : ''}`;
-  if (state === 'done') return verified ? '' : 'unverified';
+  if (landed?.flaky) return 'flaky';
+  if (state === 'done') return landed?.notes ? plural(landed.notes.length, 'note') : '';
   return state === 'ready' && failure ? 'failed last time' : '';
 }
 

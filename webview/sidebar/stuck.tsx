@@ -1,0 +1,79 @@
+import type { JSX } from 'preact';
+import { mendingAction, type Action } from '../../src/protocol/actions';
+import type { Card } from '../../src/sprint/board';
+import type { Need } from '../../src/sprint/events';
+import type { GuardFinding } from '../../src/sprint/guard-finding';
+import { plural, shorten } from '../../src/sprint/text';
+import { describeAdvice, describeFailure, describeFinding, describeNeed } from '../../src/sprint/wording';
+import { Buttons } from '../controls';
+
+/** Open Changes has the rest. */
+const FINDINGS_SHOWN = 3;
+
+interface StuckProps {
+  card: Card;
+  need: Need;
+  canAct: boolean;
+  isFocused: boolean;
+}
+
+/** Why a story needs the user, and what they can do about it. */
+export function Stuck({ card, need, canAct, isFocused }: StuckProps): JSX.Element {
+  const findings = need.reason === 'guard' ? card.failure?.findings : undefined;
+  const cause = causeOf(card, need);
+  const advice = card.failure && describeAdvice(card.failure);
+  return (
+    <div class="more">
+      <div>{describeNeed(need, card)}</div>
+      {findings && <Findings findings={findings} />}
+      {!findings && cause !== '' && (
+        <div class={`excerpt prose ${need.reason === 'denied' ? 'code' : ''}`} title={cause}>
+          {cause}
+        </div>
+      )}
+      {advice !== undefined && <div class="prose">{advice}</div>}
+      {canAct && <Buttons actions={actionsFor(card, need)} isTabStop={isFocused} />}
+    </div>
+  );
+}
+
+function Findings({ findings }: { findings: GuardFinding[] }) {
+  const more = findings.length - FINDINGS_SHOWN;
+  return (
+    <>
+      {findings.slice(0, FINDINGS_SHOWN).map((finding, index) => (
+        <div key={index}>
+          <div class="quiet prose">{describeFinding(finding)}</div>
+          {finding.lines.map((line, at) => (
+            <div key={at} class="code clipped" data-sign={line[0]} title={line}>
+              {line}
+            </div>
+          ))}
+        </div>
+      ))}
+      {more > 0 && <div class="quiet">{plural(more, 'more finding')}</div>}
+    </>
+  );
+}
+
+function actionsFor(card: Card, need: Need): Action[] {
+  const { id: story } = card;
+  if (need.reason === 'guard') {
+    // Approval is never the suggested one: it is the user's to give after a look.
+    return [
+      mendingAction(card, need),
+      { title: 'Approve', command: 'approve', story },
+      { title: 'Diff', command: 'openChanges', story },
+    ];
+  }
+  return [
+    mendingAction(card, need),
+    { title: 'Skip', command: 'skip', story },
+    { title: 'Log', command: 'showLog', story },
+  ];
+}
+
+export function causeOf({ failure }: Card, { reason, detail }: Need): string {
+  if (reason === 'no-change') return shorten(failure?.output ?? '', 1000);
+  return reason === 'attempts' && failure ? describeFailure(failure) : detail;
+}
