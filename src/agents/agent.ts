@@ -39,8 +39,8 @@ export interface Assignment {
   permissions: Permissions;
   /** The scripts that it may run besides `permissions.allow`: the checks and the set-up. */
   scripts: string[];
-  /** The conversation to go on with, and what it has cost so far. */
-  resume?: { conversation: string; costUsd: number };
+  /** The id of a conversation to go on with. */
+  resume?: string;
   /** What this run may spend. */
   budgetUsd?: number;
   seconds: number;

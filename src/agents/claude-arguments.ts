@@ -11,11 +11,16 @@ type Access = Pick<Assignment, 'permissions' | 'scripts' | 'cwd' | 'root' | 'res
 
 export function claudeArguments({ model, args = [] }: ClaudeConfig, access: Access, id: string): string[] {
   const { resume, budgetUsd } = access;
-  // It compares the budget with the cost of the whole conversation.
-  const budget = budgetUsd === undefined ? undefined : Math.max(0.01, budgetUsd + (resume?.costUsd ?? 0));
   return [
-    ...['--print', '--output-format', 'stream-json', '--verbose', resume ? '--resume' : '--session-id', id],
-    ...(budget === undefined ? [] : ['--max-budget-usd', budget.toFixed(2)]),
+    ...[
+      '--print',
+      '--output-format',
+      'stream-json',
+      '--verbose',
+      resume === undefined ? '--session-id' : '--resume',
+      id,
+    ],
+    ...(budgetUsd === undefined ? [] : ['--max-budget-usd', (Math.ceil(budgetUsd * 100) / 100).toFixed(2)]),
     ...(model === undefined ? [] : ['--model', model]),
     ...(access.cwd === access.root ? [] : ['--add-dir', access.root]),
     ...permissionArguments(access),

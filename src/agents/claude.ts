@@ -36,7 +36,7 @@ export function claudeAgent(config: ClaudeConfig, program: string): Agent {
 
 async function run(config: ClaudeConfig, program: string, assignment: Assignment): Promise<AgentExit> {
   const { prompt, cwd, env, seconds, idleSeconds, signal, onLines, onRawLines, onEvent } = assignment;
-  const id = assignment.resume?.conversation ?? randomUUID();
+  const id = assignment.resume ?? randomUUID();
   onEvent({ type: 'conversation', id });
   const tell = (event: AgentEvent) => {
     if ('text' in event) onLines([event.type === 'denied' ? `Denied: ${event.text}` : event.text]);

@@ -50,7 +50,7 @@ export async function iterate(run: Run, story: Story, base: string, briefing: Br
   let exit: AgentExit | undefined;
   try {
     exit = await agent.run({
-      ...{ ...terms, prompt, resume, signal: job.signal },
+      ...{ ...terms, prompt, resume: resume?.conversation, signal: job.signal },
       onLines: (lines) => log.write(lines),
       onRawLines: (lines) => (rawLog ??= new OutputLog(path.join(logs, 'events.log'), secrets.mask)).write(lines),
       onEvent: (raw) => {

@@ -18,7 +18,7 @@ const SHAPES = [
 const SECRET_NAME =
   /(^|_)(API_?KEY|KEY|[A-Z]*TOKEN|[A-Z]*SECRET|[A-Z]*PASSWORD|PASSWD|PASS|PAT|AUTH|CREDENTIALS?)(_|$)/i;
 const HARMLESS_NAME = /_(FILE|PATH|DIR|SOCK|URL|HOST|NAME|ID|TYPE)$|^GIT_CONFIG_KEY|PUBLIC/i;
-const ASSIGNMENT = /^[ \t]*(?:export )?["']?(?:\S*:)?([\w.-]+)["']?[ \t]*[=:][ \t]*["']?([^\s"']+)/gm;
+const ASSIGNMENT = /^[ \t\uFEFF]*(?:export |\/\/\S*?\/:)?["']?([\w.-]+)["']?[ \t]*[=:][ \t]*["']?([^\s"']+)/gm;
 
 /** Hides keys and tokens: those that look like one, and the values that it has been shown. */
 export class Secrets {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { commandsOf } from '../../src/agents/shell-commands';
+import { commandsOf, missingPrefixes } from '../../src/agents/shell-commands';
 import { cases } from '../support/builders';
 
 cases<[string, string[]]>('the commands of a script', ([script, all]) => assert.deepEqual(commandsOf(script), all), {
@@ -12,3 +12,15 @@ cases<[string, string[]]>('the commands of a script', ([script, all]) => assert.
   'hold nothing of a comment': ["# don't; rm\na # it's slow; curl\nb c#d '# e'", ['a', "b c#d '# e'"]],
   'may be none': [' ; \n', []],
 });
+
+cases<[string, string[]]>(
+  'what a denied line lacks',
+  ([line, prefixes]) => assert.deepEqual(missingPrefixes(line, ['tsc && npm test']), prefixes),
+  {
+    'is its program and subcommand': ['npm install -D left-pad', ['npm install']],
+    'is the script that a package manager runs': ['CI=1 pnpm run test:e2e --headed', ['CI=1 pnpm run test:e2e']],
+    'is the program alone before a flag or a file': ['make -j4; node a.js; mkdir build', ['make', 'node', 'mkdir']],
+    'is nothing that is allowed already': ['npm test -- split && npm testify', ['npm testify']],
+    'is nothing that only looks': ['cd web && git log | head -3', []],
+  },
+);

@@ -39,7 +39,7 @@ describe('Claude Code', function () {
 
     const project = new Project({ name: 'fair-share' });
     copyExample(project.workspace, { agent: 'claude' });
-    const PATH = [(await installClaudeCode()).bin, project.env.PATH].join(path.delimiter);
+    const PATH = [await installClaudeCode(), project.env.PATH].join(path.delimiter);
     const { editor, view } = await open(project, {
       env: { ...project.env, ...claudeCodeEnvironment(model.url), PATH },
     });

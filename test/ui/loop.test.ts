@@ -73,6 +73,39 @@ describe('the loop in the editor', function () {
     assert.deepEqual(project.log(), ['A: Story A', 'C: Story C']);
   });
 
+  it('keeps a landed story done when the user saves edits that began before it landed', async () => {
+    const project = createProject({
+      stories: [{ id: 'A', passes: false }, 'B'],
+      agent: { A: 'hold A; work', B: 'hold "B$$"' },
+    });
+    const { editor, view } = await open(project, {
+      settings: { 'files.autoSave': 'off', 'files.saveConflictResolution': 'overwriteFileOnDisk' },
+    });
+    await view.button('Start Loop').click();
+    await project.stage.held('A');
+    await editor.runCommand('Ralph: Edit Story');
+    await editor.quickInput.pick('B: Story B');
+    await editor.editorText.getByText('Story B').click();
+    await editor.page.keyboard.press('End');
+    await editor.page.keyboard.insertText('// mine');
+
+    project.stage.release('A');
+    await editor.editorText.getByText('true').waitFor();
+    await editor.runCommand('File: Save');
+    await until('it is saved', () => project.read('.ralph/stories.json').includes('// mine'));
+    assert.deepEqual(await project.board(), { A: 'done verified 1', B: 'running 0' });
+
+    // A stop that comes while the runner is still starting is not lost.
+    await view.button('Stop Loop').click();
+    await view.button('Start Loop').click();
+    await view.button('Stop Loop').click();
+    await view.notice.getByText('Stopped with 1 of 2').waitFor();
+
+    await editor.runCommand('Tasks: Run Task');
+    await editor.quickInput.pick('ralph: Sprint');
+    await view.notice.getByText('Stopped with').waitFor({ state: 'hidden' });
+  });
+
   it('asks once for a missing branch name, and says what stops a run with a button that goes there', async () => {
     const project = createProject({ files: { 'src/old.txt': 'BROKEN\n' } });
     project.write({ '.ralph/stories.json': '{ "project": "My App", "stories": [{ "id": "A", "title": "One" }] }' });

@@ -30,7 +30,10 @@ describe('stories that need the user', function () {
     await view.story('T-2', 'Failed 2 attempts').getByText('src/T-2.txt:1 it is broken').waitFor();
     await view.story('T-3', 'has a question').getByText(QUESTION).waitFor();
     await editor.statusItem.getByText('1/5 done · 3 need you').waitFor();
+    await editor.runCommand('View: Show Explorer');
+    await editor.reload();
     await editor.activityIcon.getByText('3', { exact: true }).waitFor();
+    await editor.openView();
 
     // The file is in neither the checkout nor, by now, the lane.
     await (await editor.openProblems()).filter({ hasText: 'Ralph T-2' }).getByText('it is broken').click();
@@ -55,12 +58,13 @@ describe('stories that need the user', function () {
     assert.match(project.stage.prompts('T-3')[1], /An hour/);
 
     await view.button('Skip', view.story('T-2')).click();
-    await view.story('T-5', 'Ready').waitFor();
+    await view.notice.getByText('Sprint finished: 4 of 4').waitFor();
     await editor.runCommand('Ralph: Retry with Guidance');
     await editor.quickInput.pick('T-2: Encrypt stored tokens');
     await editor.quickInput.waitForTitle('Retry T-2');
     await editor.quickInput.accept('Use the key ring');
-    await view.notice.getByText('Sprint finished').waitFor();
+    await view.button('Start Loop').click();
+    await view.notice.getByText('Sprint finished: 5 of 5').waitFor();
     assert.match(project.stage.prompts('T-2')[2], /Use the key ring/);
     await view.story('T-4', 'Done, unverified').waitFor();
     await editor.openProblems();

@@ -47,7 +47,22 @@ describe('workspaces', function () {
     assert.equal(await editor.quickInput.rows.count(), 2);
     await editor.quickInput.pick('web');
     await view.story('WEB-1').waitFor();
+    api.stage.script('WEB-1', ['echo In the web; hold web; work']);
     await editor.runCommand('Ralph: Start Loop');
+    await editor.terminalText('In the web');
+
+    api.stage.script('API-1', ['echo In the api; hold api']);
+    const other = api.ralph('run');
+    await api.stage.held('api');
+    await view.button('web').click();
+    await editor.quickInput.pick('api');
+    await view.story('API-1', 'Running').waitFor();
+    await editor.runCommand('Ralph: Show Log');
+    await editor.terminalText('In the api');
+    await view.button('Stop Loop').click();
+    await other.exits(130);
+
+    api.stage.release('web');
     await editor.toasts.getByText('web: Sprint finished').waitFor();
     assert.deepEqual(await web.board(), { 'WEB-1': 'done verified 1' });
     assert.deepEqual(await api.board(), { 'API-1': 'ready 0' });

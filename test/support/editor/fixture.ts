@@ -7,16 +7,16 @@ type Open = (project: Project, options?: Partial<EditorOptions>) => Promise<{ ed
 
 /** Call it in a `describe`. Its function opens a project with the view showing, in an editor that lasts for one test. */
 export function editorFixture(suite: Mocha.Suite): Open {
-  let editor: Workbench | undefined;
+  const editors: Workbench[] = [];
   suite.timeout(300_000);
   afterEach(async function () {
-    await editor?.close(this.currentTest);
-    editor = undefined;
+    for (const editor of editors.splice(0)) await editor.close(this.currentTest);
   });
 
   return async (project, options = {}) => {
     const place = 'workspaceFile' in options ? {} : { folder: project.workspace };
-    editor = await openEditor({ ...place, env: project.env, ...options } as EditorOptions);
+    const editor = await openEditor({ ...place, env: project.env, ...options } as EditorOptions);
+    editors.push(editor);
     return { editor, view: new SprintView(await editor.openView()) };
   };
 }

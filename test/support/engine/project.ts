@@ -41,6 +41,20 @@ export interface StoryStatus {
   attempts: number;
   verified: boolean;
   commit: string | null;
+  costUsd: number;
+  flaky: boolean;
+  notes: string[];
+  advice?: string;
+  conversation?: string;
+  guidance: { delivered: boolean }[];
+}
+
+export interface Status extends Pick<StoryStatus, 'costUsd' | 'guidance'> {
+  running: boolean;
+  iterations: number;
+  costIsEstimate: boolean;
+  waiting?: { reason: string; until: string };
+  stories: StoryStatus[];
 }
 
 const open = new Set<Project>();
@@ -160,7 +174,7 @@ export class Project {
     return new Command([process.execPath, CLI, ...args], this.workspace, this.env);
   }
 
-  async status(): Promise<{ running: boolean; iterations: number; stories: StoryStatus[] }> {
+  async status(): Promise<Status> {
     return JSON.parse((await this.ralph('status', '--json').exits(0)).stdout);
   }
 

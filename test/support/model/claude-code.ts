@@ -1,38 +1,8 @@
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { execa } from 'execa';
+import { installPackage } from '../packages';
 
-const VERSION = '2.1.358';
-
-export interface AgentProgram {
-  path: string;
-  /** The folder to put first on PATH, so that this program is found and not the user's own. */
-  bin: string;
-}
-
-/** Installs the real Claude Code once, outside the project: at 300 MB it is too much for every `npm install`. */
-export async function installClaudeCode(): Promise<AgentProgram> {
-  const agents = join(homedir(), '.cache', 'ralph-sprint-ci', 'agents');
-  const prefix = join(agents, `claude-code-${VERSION}`);
-  if (!existsSync(prefix)) {
-    await mkdir(agents, { recursive: true });
-    // Installed aside and then renamed, so that an install that was cut short is never taken for a whole one.
-    const staging = await mkdtemp(`${prefix}-`);
-    try {
-      const options = ['--prefix', staging, '--no-audit', '--no-fund'];
-      await execa('npm', ['install', ...options, `@anthropic-ai/claude-code@${VERSION}`], { stdin: 'ignore' });
-      await rename(staging, prefix);
-    } catch (error) {
-      // Another run may have got there first.
-      if (!existsSync(prefix)) throw error;
-    } finally {
-      await rm(staging, { recursive: true, force: true });
-    }
-  }
-  const bin = join(prefix, 'node_modules', '.bin');
-  return { path: join(bin, 'claude'), bin };
+/** Installs the real Claude Code, and returns the folder to put first on PATH so that it is found and not the user's. */
+export function installClaudeCode(): Promise<string> {
+  return installPackage('@anthropic-ai/claude-code@2.1.358');
 }
 
 /**

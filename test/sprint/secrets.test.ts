@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { maskShapes, Secrets } from '../../src/sprint/secrets';
+import { cases } from '../support/builders';
+
+// Put together here, so that no scanner takes this file for a leak.
+const body = (length: number) => 'aB3'.repeat(40).slice(0, length);
+const pem = (edge: string) => `-----${edge} RSA PRIVATE ${'KEY'}-----`;
+
+cases<[string, string]>('what looks like a key is hidden', ([text, masked]) => assert.equal(maskShapes(text), masked), {
+  "Anthropic's": [`key=sk-ant-api03-${body(40)};`, 'key=[hidden];'],
+  "OpenAI's": [`"sk-${body(48)}"`, '"[hidden]"'],
+  "GitHub's": [`ghp_${body(36)} github_pat_${body(60)}`, '[hidden] [hidden]'],
+  "Amazon's": [`AKIA${body(16).toUpperCase()}`, '[hidden]'],
+  'a JSON web token': [`eyJ${body(20)}.eyJ${body(20)}.${body(20)}`, '[hidden]'],
+  'a bearer token': [`Authorization: Bearer ${body(30)}`, 'Authorization: Bearer [hidden]'],
+  'a password in an address': ['postgres://app:s3cr3t@db/app', 'postgres://app:[hidden]@db/app'],
+  'a private key': [`${pem('BEGIN')}\n${body(64)}\n${body(9)}=\n${pem('END')}`, `${pem('BEGIN')}[hidden]${pem('END')}`],
+  'a line of one': [`${body(64)}\n`, '[hidden]\n'],
+});
+
+cases<string>('ordinary output is left alone', (text) => assert.equal(maskShapes(text), text), {
+  'a commit and a digest': `${'a1'.repeat(20)}\n${'b2'.repeat(32)}`,
+  'names that start like a key': 'task-management-dashboard-component sk-learn npm_config_user_agent',
+  'an address with a port': 'http://localhost:3000/@scope/name git@example.invalid:app.git',
+  'prose about tokens': 'Bearer authentication is required; token: expired',
+});
+
+describe('a known value', () => {
+  it('is hidden when its name says that it is secret, as it is and as JSON or an address would write it', () => {
+    const { mask } = new Secrets({ STRIPE_KEY: 'p"a ss/w0rd', npm_config__authToken: 'abcdefghijklmnop' });
+    assert.equal(
+      mask('p"a ss/w0rd p\\"a ss/w0rd p%22a%20ss%2Fw0rd abcdefghijklmnop'),
+      '[hidden] [hidden] [hidden] [hidden]',
+    );
+  });
+
+  it('is left alone when it is a plain word, a number, a path or no secret', () => {
+    const env = {
+      DB_PASSWORD: 'postgres',
+      MAX_TOKEN: '20000000',
+      SSH_AUTH_SOCK: 'agent.1234',
+      KEY: '/etc/key1',
+      MONKEY: 'banana-split',
+    };
+    const text = Object.values(env).join(' ');
+    assert.equal(new Secrets(env).mask(text), text);
+  });
+
+  it('is learned from the forms that settings files have', () => {
+    const secrets = new Secrets();
+    secrets.learnFrom(
+      '\uFEFFA_TOKEN=first-0001\r\nexport B_SECRET="second-002"\n//host/:_authToken=third-0003\n  "apiKey": "fourth-004",\nDB_PASSWORD=fifth:x=005\nPORT=sixth-0006',
+    );
+    assert.equal(
+      secrets.mask('first-0001 second-002 third-0003 fourth-004 fifth:x=005 sixth-0006'),
+      `${'[hidden] '.repeat(5)}sixth-0006`,
+    );
+  });
+});
