@@ -1,4 +1,4 @@
-import { Git } from './git';
+import { Git, GitError } from './git';
 import { isLocked, outwaitingLocks } from './locks';
 import { readReflog } from './reflog';
 import type { Repository, Revision } from './repository';
@@ -35,12 +35,13 @@ export class Branch {
     return ref === this.ref ? { commit, tree, checkout } : undefined;
   }
 
-  /** Makes it, or makes it again if it is `at` a commit. Returns what git said, if it refused. */
+  /** Makes it, or makes it again if it is `at` a commit. Returns what git said, if it refused the name. */
   async create(commit: string, at = ''): Promise<string | undefined> {
     const args = ['update-ref', '--create-reflog', '-m', 'ralph: start', this.ref, commit, at];
-    const { code, stderr } = await this.repository.git.try(args);
-    if (code === 0) this.lastSeen = commit;
-    return code === 0 ? undefined : stderr;
+    const result = await this.repository.git.try(args);
+    if (isLocked(result.stderr)) throw new GitError(args, result);
+    if (result.code === 0) this.lastSeen = commit;
+    return result.code === 0 ? undefined : result.stderr;
   }
 
   /** Those of `commits` that are on the branch. */

@@ -1,6 +1,6 @@
-import { cpSync, existsSync, lstatSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { nulTerminated, type Git } from './git';
+import { GitError, nulTerminated, type Git } from './git';
 import type { LaneMemory, Turn } from './lane-memory';
 import { readReflog } from './reflog';
 import { covers, readStatus, type Status } from './status';
@@ -15,6 +15,7 @@ export interface Snapshot {
 }
 
 const SAVED_INDEX = 'ralph-index';
+const AGENT_INDEX = 'ralph-agent-index';
 
 /** How a reflog tells of a commit that was made there, and not merely visited. */
 const MAKES_A_COMMIT =
@@ -23,7 +24,11 @@ const MAKES_A_COMMIT =
 /** The agent may stage, commit or mark files unchanged as it likes: its work is measured from here. */
 export async function markStart(worktree: Worktree): Promise<void> {
   copyIndex(worktree, 'index', SAVED_INDEX);
-  await worktree.git.try(['reflog', 'expire', '--expire=all', 'HEAD']);
+  rmSync(path.join(worktree.gitFolder, AGENT_INDEX), { force: true });
+  // A commit of ours that stayed in the reflog would pass for the agent's, and be taken off the branch.
+  const args = ['reflog', 'expire', '--expire=all', 'HEAD'];
+  const result = await worktree.git.try(args);
+  if (result.code !== 0 && (await commitsMade(worktree.git)).length > 0) throw new GitError(args, result);
 }
 
 /** Stages what the lane's files hold that they did not when the turn began. */
@@ -34,11 +39,12 @@ export async function takeSnapshot(
   ours: string,
 ): Promise<Snapshot> {
   const { git } = worktree;
-  const agentIndex = 'ralph-agent-index';
-  if (existsSync(path.join(worktree.gitFolder, 'index'))) copyIndex(worktree, 'index', agentIndex);
+  const has = (name: string) => existsSync(path.join(worktree.gitFolder, name));
+  // After a snapshot that was cut off, the index is no longer the agent's.
+  if (has('index') && !has(AGENT_INDEX)) copyIndex(worktree, 'index', AGENT_INDEX);
   copyIndex(worktree, SAVED_INDEX, 'index');
   const status = await withoutNestedRepositories(worktree, memory);
-  const forced = status.ignored.length === 0 ? [] : await forcedIn(worktree, agentIndex, status);
+  const forced = status.ignored.length === 0 ? [] : await forcedIn(worktree, status);
 
   const edited = status.modified.filter((name) => !memory.keepsEdit(name));
   const added = [...status.untracked, ...forced].filter((name) => !memory.isLitter(name));
@@ -71,9 +77,9 @@ async function commitsMade(git: Git): Promise<string[]> {
 }
 
 /** Ignored files that the agent added to git all the same. */
-async function forcedIn({ git, gitFolder }: Worktree, index: string, status: Status): Promise<string[]> {
+async function forcedIn({ git, gitFolder }: Worktree, status: Status): Promise<string[]> {
   const args = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
-  const { stdout } = await git.try(args, { env: { GIT_INDEX_FILE: path.join(gitFolder, index) } });
+  const { stdout } = await git.try(args, { env: { GIT_INDEX_FILE: path.join(gitFolder, AGENT_INDEX) } });
   const ignored = new Set(status.ignored);
   return stdout.split('\0').filter((name) => covers(ignored, name));
 }
@@ -94,5 +100,8 @@ async function withoutNestedRepositories(worktree: Worktree, memory: LaneMemory)
 
 /** git trusts a file that is older than the index to be unchanged, so a copy must keep its time. */
 function copyIndex({ gitFolder }: Worktree, from: string, to: string): void {
-  cpSync(path.join(gitFolder, from), path.join(gitFolder, to), { preserveTimestamps: true });
+  // Half an index would leave the lane unusable, with its work in it.
+  const draft = path.join(gitFolder, 'ralph-draft-index');
+  cpSync(path.join(gitFolder, from), draft, { preserveTimestamps: true });
+  renameSync(draft, path.join(gitFolder, to));
 }

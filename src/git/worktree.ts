@@ -16,7 +16,7 @@ import type { Repository } from './repository';
 
 /** What an interrupted git command leaves. With MERGE_HEAD, for one, our next commit would be a merge. */
 const UNFINISHED = [
-  ...['index.lock', 'HEAD.lock', 'MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE', 'SQUASH_MSG'],
+  ...['index.lock', 'HEAD.lock', 'logs/HEAD.lock', 'MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE', 'SQUASH_MSG'],
   ...['CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply', 'sequencer'],
 ];
 
@@ -31,7 +31,7 @@ export class Worktree {
     readonly gitFolder: string,
     repository: Repository,
   ) {
-    this.git = new Git(root, { ...repository.git.env, GIT_DIR: gitFolder, GIT_WORK_TREE: root });
+    this.git = gitIn(root, gitFolder, repository);
     this.identity = identityOf(root);
   }
 
@@ -44,6 +44,9 @@ export class Worktree {
       // git no longer knows these files, so they cannot be saved to a ref.
       if (existsSync(root) && readdirSync(root).length > 0) renameSync(root, `${root}.lost-${Date.now()}`);
       mkdirSync(root, { recursive: true });
+      gitFolder = await revive(root, repository);
+    }
+    if (gitFolder === undefined) {
       // Forced twice, git takes over the record of a worktree that was deleted, or left half made.
       await repository.git.run(['worktree', 'add', '--force', '--force', '--detach', root, commit]);
       gitFolder = findGitFolder(root, repository);
@@ -89,6 +92,27 @@ export class Worktree {
       if (this.reaches(name)) rmSync(path.resolve(this.root, name), { recursive: true, force: true });
     }
   }
+}
+
+function gitIn(root: string, gitFolder: string, repository: Repository): Git {
+  return new Git(root, { ...repository.git.env, GIT_DIR: gitFolder, GIT_WORK_TREE: root });
+}
+
+/**
+ * Fills a deleted worktree from git's record of it, and returns that record's folder. It holds what an agent staged
+ * or committed there, and tells which commits on the sprint branch are the agent's.
+ */
+async function revive(root: string, repository: Repository): Promise<string | undefined> {
+  const records = path.join(repository.commonFolder, 'worktrees');
+  const gitFolder = (existsSync(records) ? readdirSync(records) : [])
+    .map((name) => path.join(records, name))
+    .filter((folder) => ['gitdir', 'index'].every((name) => existsSync(path.join(folder, name))))
+    .find((folder) => path.resolve(folder, readFileSync(path.join(folder, 'gitdir'), 'utf8').trim(), '..') === root);
+  if (gitFolder === undefined) return undefined;
+  const { code } = await gitIn(root, gitFolder, repository).try(['checkout-index', '--all']);
+  if (code === 0) return gitFolder;
+  rmSync(root, { recursive: true });
+  return undefined;
 }
 
 function identityOf(folder: string): string {
