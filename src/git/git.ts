@@ -1,6 +1,7 @@
 import { devNull } from 'node:os';
 import { execa } from 'execa';
 import type { Environment } from '../process/environment';
+import { requireRoom } from './disk';
 
 /** Our bookkeeping is not the user's doing, so it runs none of their hooks and starts nothing that outlives it. */
 export const QUIET = ['gc.auto=0', 'maintenance.auto=false', 'core.fsmonitor=false'].flatMap((item) => ['-c', item]);
@@ -32,6 +33,7 @@ export class Git {
     readonly env: Environment,
   ) {}
 
+  /** A full disk throws all the same, lest it be taken for git's answer. */
   async try(args: readonly string[], { input, env }: GitOptions = {}): Promise<GitResult> {
     const { exitCode, stdout, stderr, originalMessage } = await execa('git', [...PLUMBING, ...args], {
       cwd: this.cwd,
@@ -42,6 +44,7 @@ export class Git {
       detached: process.platform !== 'win32',
       reject: false,
     });
+    if (exitCode !== 0 && stderr !== '') requireRoom(this.cwd, this.env.GIT_DIR ?? this.cwd);
     return { code: exitCode, stdout, stderr: stderr || (originalMessage ?? '') };
   }
 

@@ -1,15 +1,14 @@
-import { statfsSync } from 'node:fs';
 import { withRemarks } from '../gate/failure';
 import type { Tip } from '../git/branch';
 import type { Board } from '../sprint/board';
 import type { Failure, Landing, Need } from '../sprint/events';
 import { recordOf } from '../sprint/ledger';
-import { FULL_DISK, Refusal } from '../sprint/problem';
 import { plannedOrder } from '../sprint/schedule';
 import type { Story } from '../sprint/stories';
 import { shorten } from '../sprint/text';
 import { chargeFailure, type Setback } from '../sprint/verdict';
 import { GLYPHS } from '../sprint/wording';
+import { addLearnings } from '../store/learnings-file';
 import { logsFolder } from '../store/logs';
 import { build, type Delivery } from './builder';
 import { requireCommittable } from './commit';
@@ -20,8 +19,6 @@ import { copeWith, type Interruption } from './trouble';
 import { changeOn, isEmpty } from './work';
 import type { Job } from './workshop';
 
-/** With less than this free, a failure is taken to be the disk's. */
-const MIN_FREE_BYTES = 1_000_000;
 const MAX_NOTES = 20;
 
 /** Takes a story from the tip to a verdict. If it throws, the work is saved and the attempt does not count. */
@@ -57,7 +54,11 @@ export async function attempt(run: Run, board: Board, story: Story, signal: Abor
 async function deliver(run: Run, board: Board, story: Story, tip: Tip, job: Job): Promise<Delivery | Interruption> {
   const change = await changeOn(run, story.id, tip);
   const { report } = recordOf(run.journal.read(), story.id);
-  if (report) return { change, report, remarks: [], obstacles: {} };
+  if (report) {
+    // A crash may have come between the saving of the report and of what it teaches.
+    addLearnings(run.workspace, report.learnings, run.config.sharedLearnings);
+    return { change, report, remarks: [], obstacles: {} };
+  }
 
   // Set-up that fails on the story's own work is the agent's to mend.
   const failure = await run.workshop.prepare(tip.commit, change.tree, job);
@@ -100,8 +101,6 @@ async function charge(
   delivery: Delivery,
   job: Job,
 ): Promise<Setback> {
-  const { bavail, bsize } = statfsSync(run.workshop.lane.root);
-  if (bavail * bsize < MIN_FREE_BYTES) throw new Refusal(FULL_DISK);
   const record = recordOf(run.journal.read(), story.id);
   const setback = chargeFailure(
     record,

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { missingPrefixes } from '../agents/shell-commands';
+import { requireRoom } from '../git/disk';
 import type { Board } from '../sprint/board';
 import { isQuoted } from '../sprint/learnings';
 import { Refusal } from '../sprint/problem';
@@ -47,6 +48,8 @@ export async function build(
   rmSync(reportFile, { recursive: true, force: true });
 
   const iteration = await iterate(run, story, start.base.commit, briefing, job);
+  // On a full disk the agent's files may be cut short. The next start saves them, as work that is still to be finished.
+  requireRoom(lane.root, run.repository.commonFolder);
   const remarks = remarksOn(iteration);
   const report = readReport(run, remarks);
   const { change, interruption } = await lane.endTurn(async (snapshot) => {
@@ -62,6 +65,8 @@ export async function build(
       change: await saveSnapshot(run, story.id, start.base, snapshot, isWhole ? report : undefined),
     };
   });
+  // If all of .ralph/ has gone, this puts it back.
+  journal.read();
   learn(run, briefing, report);
   job.signal.throwIfAborted();
   return interruption ?? { change, report, remarks, obstacles: obstaclesOf(iteration) };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { scriptFailure, type ScriptCause } from '../gate/failure';
 import { runScript, type Script, type ScriptResult } from '../gate/script';
+import { requireRoom } from '../git/disk';
 import { Lane } from '../git/lane';
 import { locksFor, setupKey } from '../git/manifests';
 import type { Repository, Revision } from '../git/repository';
@@ -124,6 +125,7 @@ export class Workshop {
   }
 
   async failureOf(cause: ScriptCause, result: ScriptResult, job: Job, rerun?: number): Promise<Failure> {
+    requireRoom(this.lane.root, this.project.repository.commonFolder);
     const folder = this.project.repository.prefix.replace(/\/$/, '');
     const code = { root: this.lane.root, folder, files: await this.lane.files() };
     return scriptFailure(cause, result, code, logOf(cause, job, rerun));

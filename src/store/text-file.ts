@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../sprint/problem';
 
@@ -34,5 +34,12 @@ export function readTextFile(workspace: string, file: string): string | undefine
 /** Appends to a file that holds `old`, with its own line ends, and after the title if it is new. */
 export function appendText(file: string, old: string, title: string, text: string): void {
   const before = old === '' ? title : old.endsWith('\n') ? '' : '\n';
-  appendFileSync(file, (before + text).replaceAll('\n', old.includes('\r\n') ? '\r\n' : '\n'));
+  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  try {
+    appendFileSync(file, (before + text).replaceAll('\n', old.includes('\r\n') ? '\r\n' : '\n'));
+  } catch (error) {
+    // A full disk may have taken half of it, and the next run writes it all again.
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > size) truncateSync(file, size);
+    throw error;
+  }
 }
