@@ -25,7 +25,6 @@ export async function loop(run: Run, controls: Controls, limits: RunLimits, only
     const sprint = await readableSprint(run, controls);
     if (!sprint) return { kind: 'paused' };
     const board = toBoard(tickLanded(run, sprint), journal.read(), true);
-    journal.spares?.saveFiles();
     const cards = board.cards.filter(({ id }) => only === undefined || id === only);
     if (!nextStory(cards)) return { kind: cards.some(isOpen) ? 'needs-you' : 'finished' };
     controls.signal.throwIfAborted();
@@ -118,6 +117,7 @@ function isSkipped({ workspace, journal }: Run, id: string): boolean {
   try {
     // Reading it tells the listeners of the user's decisions, and notices if it has been deleted.
     journal.read();
+    journal.spares?.saveFiles();
     return readSprint(workspace).stories.some((story) => story.id === id && story.skip);
   } catch {
     return false; // The next pick reports it.

@@ -16,7 +16,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
-import { ensureRunFolder, OWNER_FOLDER, workspaceKey } from '../store/paths';
+import { ensureRunFolder, lanesFolder, OWNER_FOLDER, workspaceKey } from '../store/paths';
 
 const SOCKET_NAME = 'ralph-runner.sock';
 
@@ -32,8 +32,7 @@ export interface Ownership {
 export async function takeOwnership(workspace: string, purpose: Claim['purpose']): Promise<Ownership | undefined> {
   ensureRunFolder(workspace);
   const token = randomUUID();
-  const folder = path.join(workspace, OWNER_FOLDER);
-  const draft = `${folder}-${token}`;
+  const folders = claimFolders(workspace);
   const address = newAddress(token);
   const clients = new Set<net.Socket>();
   const server = net.createServer((socket) => {
@@ -41,7 +40,7 @@ export async function takeOwnership(workspace: string, purpose: Claim['purpose']
     socket.on('error', () => undefined).on('close', () => clients.delete(socket));
   });
   const release = () => {
-    for (const own of [path.join(folder, token), draft]) rmSync(own, { recursive: true, force: true });
+    for (const folder of folders) rmSync(path.join(folder, token), { force: true });
     server.close();
     for (const socket of clients) socket.destroySoon();
     removeSocket(address);
@@ -49,26 +48,43 @@ export async function takeOwnership(workspace: string, purpose: Claim['purpose']
 
   try {
     await once(server.listen(address), 'listening');
-    mkdirSync(draft);
-    writeFileSync(path.join(draft, token), JSON.stringify({ purpose, address } satisfies Claim));
-    // A folder can be renamed only onto an empty one. Each stale claim is removed by its own name, so of two
-    // processes that clear it at once, neither can remove the other's.
-    while (!renamed(draft, folder)) {
-      for (const { file, claim } of readClaims(workspace)) {
-        const socket = claim && (await connect(claim.address));
-        if (socket) {
-          socket.destroy();
-          release();
-          return undefined;
-        }
-        rmSync(file, { recursive: true, force: true });
-        if (claim) removeSocket(claim.address);
-      }
+    for (const folder of folders) {
+      if (await stake(folder, token, { purpose, address })) continue;
+      release();
+      return undefined;
     }
     return { server, release };
   } catch (error) {
     release();
     throw error;
+  }
+}
+
+/** The user may delete either while its owner lives: `.ralph/run/`, perhaps, to be rid of that very claim. */
+function claimFolders(workspace: string): string[] {
+  return [path.join(lanesFolder(workspace), 'owner'), path.join(workspace, OWNER_FOLDER)];
+}
+
+/** Puts a claim in a folder, unless a live process has one there. */
+async function stake(folder: string, token: string, own: Claim): Promise<boolean> {
+  const draft = `${folder}-${token}`;
+  try {
+    mkdirSync(draft, { recursive: true });
+    writeFileSync(path.join(draft, token), JSON.stringify(own));
+    // A folder can be renamed only onto an empty one. Each stale claim is removed by its own name, so of two
+    // processes that clear it at once, neither can remove the other's.
+    while (!renamed(draft, folder)) {
+      for (const { file, claim } of readClaims(folder)) {
+        const socket = claim && (await connect(claim.address));
+        socket?.destroy();
+        if (socket) return false;
+        rmSync(file, { recursive: true, force: true });
+        if (claim) removeSocket(claim.address);
+      }
+    }
+    return true;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
   }
 }
 
@@ -79,13 +95,16 @@ export function workspaceMark(workspace: string): string {
 
 /** Whether there is a claim, which may be a live process's or a killed one's. */
 export function wasOwned(workspace: string): boolean {
-  return readClaims(workspace).length > 0;
+  return claimFolders(workspace).flatMap(readClaims).length > 0;
 }
 
 /** A connection to the workspace's live runner, if it has one. */
 export async function reachRunner(workspace: string): Promise<net.Socket | undefined> {
-  const claim = readClaims(workspace).find((found) => found.claim?.purpose === 'run')?.claim;
-  return claim && connect(claim.address);
+  for (const { claim } of claimFolders(workspace).flatMap(readClaims)) {
+    const socket = claim?.purpose === 'run' && (await connect(claim.address));
+    if (socket) return socket;
+  }
+  return undefined;
 }
 
 /** `mkdtemp` makes a folder that only the user's account can enter, and its path is short enough for a socket. */
@@ -111,8 +130,7 @@ function renamed(draft: string, folder: string): boolean {
   }
 }
 
-function readClaims(workspace: string): { file: string; claim: Claim | undefined }[] {
-  const folder = path.join(workspace, OWNER_FOLDER);
+function readClaims(folder: string): { file: string; claim: Claim | undefined }[] {
   return (unlessRaced(() => readdirSync(folder)) ?? []).map((name) => {
     const file = path.join(folder, name);
     return { file, claim: unlessRaced(() => claimSchema.parse(JSON.parse(readFileSync(file, 'utf8')))) };

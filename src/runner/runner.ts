@@ -78,7 +78,7 @@ async function record(setting: Setting, sprint: Sprint, controls: Controls, opti
     narrator.tellEntry(entry, ledger);
     notifier?.tell(entry, ledger);
   };
-  // Our claim to the workspace has gone with it, so a second runner could start.
+  // Whoever deleted it may have meant to end the run, and its logs have gone.
   journal.onRestore = () => {
     const cause = `${RUN_FOLDER} was deleted during the run. The sprint has been restored from a spare copy.`;
     controls.end({ kind: 'refused', problem: { cause, remedy: 'Run again to go on.' } });

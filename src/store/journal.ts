@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, fsyncSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { entrySchema, type Entry, type SprintEvent } from '../sprint/events';
 import { emptyLedger, enter, type Ledger } from '../sprint/ledger';
@@ -6,6 +6,7 @@ import { Refusal } from '../sprint/problem';
 import { ensureRunFolder, sprintFolder } from './paths';
 import { SpareCopies } from './spare-copies';
 import { readRange } from './tail';
+import { afterTear } from './torn-line';
 
 const NEWLINE = 0x0a;
 
@@ -74,16 +75,15 @@ export class Journal {
 
   append(event: SprintEvent): Ledger {
     if (this.spares) this.read();
+    // A line may vouch for a file, as `ticked` does, so the spare files are never older than the spare journal.
+    this.spares?.saveFiles();
     if (this.offset === 0 || !existsSync(this.path)) {
       ensureRunFolder(this.workspace);
       mkdirSync(path.dirname(this.path), { recursive: true });
     }
     const descriptor = openSync(this.path, 'a');
     try {
-      const { size } = fstatSync(descriptor);
-      const isTorn = size > 0 && readRange(this.path, size - 1, size)[0] !== NEWLINE;
-      // The mark spoils a torn line that lacks only its end: nobody acted on it, so it must not come true later.
-      writeFileSync(descriptor, `${isTorn ? '~\n' : ''}${JSON.stringify({ at: Date.now(), event })}\n`);
+      writeFileSync(descriptor, `${afterTear(this.path)}${JSON.stringify({ at: Date.now(), event })}\n`);
       if (event.type === 'landing') fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);

@@ -1,10 +1,19 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { CONFIG_FILE, ensureRunFolder, LEARNINGS_FILE, RANKS_FILE, safeName, STORIES_FILE } from './paths';
+import {
+  CONFIG_FILE,
+  ensureRunFolder,
+  LEARNINGS_FILE,
+  PROGRESS_FILE,
+  RANKS_FILE,
+  safeName,
+  STORIES_FILE,
+} from './paths';
 import { readRange } from './tail';
+import { afterTear } from './torn-line';
 
-const FILES = [CONFIG_FILE, STORIES_FILE, LEARNINGS_FILE, RANKS_FILE];
+const FILES = [CONFIG_FILE, STORIES_FILE, PROGRESS_FILE, LEARNINGS_FILE, RANKS_FILE];
 /** Enough of a journal to tell it from another: its first line begins with the time. */
 const HEAD_BYTES = 20;
 
@@ -50,12 +59,12 @@ export class SpareCopies {
 
     ensureRunFolder(this.workspace);
     mkdirSync(path.dirname(original), { recursive: true });
-    // A command may have begun a new journal since.
-    const since = existsSync(original) ? [readFileSync(original)] : [];
-    writeFileAtomic.sync(original, Buffer.concat([readFileSync(copy), ...since]));
     for (const file of FILES.filter((name) => !existsSync(this.original(name)) && existsSync(this.copy(name)))) {
       writeFileAtomic.sync(this.original(file), readFileSync(this.copy(file)));
     }
+    // The journal comes last, since its loss is what calls for all this. A command may have begun a new one.
+    const since = existsSync(original) ? [Buffer.from(afterTear(copy)), readFileSync(original)] : [];
+    writeFileAtomic.sync(original, Buffer.concat([readFileSync(copy), ...since]));
     return true;
   }
 

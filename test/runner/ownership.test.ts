@@ -8,7 +8,9 @@ describe('ownership', () => {
   it('goes to one of many that ask at once, over a damaged claim, and is free again when released', async () => {
     const project = new Project();
     project.write({ '.ralph/run/owner/old': '{"purpose": "ru' });
-    const answers = await project.within(() => Promise.all([1, 2, 3, 4].map(() => takeOwnership(project.workspace, 'run'))));
+    const answers = await project.within(() =>
+      Promise.all([1, 2, 3, 4].map(() => takeOwnership(project.workspace, 'run'))),
+    );
     const owners = answers.filter((answer) => answer !== undefined);
     for (const owner of owners) owner.release();
     assert.equal(owners.length, 1);
