@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { settleApiKey } from '../runner/api-key';
 import { readBoard } from '../runner/decisions';
 import { preview } from '../runner/preview';
@@ -12,7 +13,11 @@ import { LiveDisplay } from './live-display';
 import { isTerminal, print, printProblem } from './output';
 import { interruption } from './signals';
 
+/** With memory to spare, V8 lets the garbage of a flood of output grow to twice the size of all the rest. */
+const SMALL_HEAP = ['--semi-space-growth-factor=1', '--heap-growing-percent=30'];
+
 export async function run(workspace: string, options: Pick<RunOptions, 'iterations' | 'story'>): Promise<number> {
+  for (const flag of SMALL_HEAP) setFlagsFromString(flag);
   const signal = interruption();
   try {
     if (canAsk()) await settleApiKey(workspace, asking(signal));

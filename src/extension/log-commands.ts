@@ -56,10 +56,12 @@ function choicesOf({ folder, files }: AttemptLogs) {
   const time = new Date(files[0]?.writtenAt ?? 0).toLocaleString(vscode.env.language);
   return [
     { value: folder, label: time, kind: vscode.QuickPickItemKind.Separator },
-    ...files.map(({ name, size }) => ({
-      value: `${folder}/${name}`,
-      label: name,
-      description: `${Math.ceil(size / 1000)} KB`,
-    })),
+    ...files
+      .filter(({ size }) => size > 0)
+      .map(({ name, size }) => ({
+        value: `${folder}/${name}`,
+        label: name,
+        description: `${Math.ceil(size / 1000)} KB`,
+      })),
   ];
 }

@@ -60,7 +60,10 @@ async function askFile(folder: SprintFolder): Promise<string> {
 }
 
 function describeStanding({ landed, wrong }: Learning): string {
-  const served = `In the prompts of ${plural(landed, 'landed story', 'landed stories')}`;
+  const served =
+    landed === 0
+      ? "In no landed story's prompt yet"
+      : `In the prompts of ${plural(landed, 'landed story', 'landed stories')}`;
   return wrong > 0 ? `${served}, and reported as wrong` : served;
 }
 

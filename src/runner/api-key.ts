@@ -9,12 +9,12 @@ import type { Interviewer } from './set-up/interviewer';
 export async function meteredKeyWarning(
   workspace: string,
   config: Config,
-  { name, account }: Agent,
+  { account }: Agent,
 ): Promise<string | undefined> {
   const env = childEnvironment();
   if (!account || config.useApiKey !== undefined || !env[account.keyVariable]) return undefined;
   if (!(await account.isSubscriber(without(env, new Set([account.keyVariable])), workspace))) return undefined;
-  return `${account.keyVariable} is set, so ${name} will bill that key by use, and not your subscription.`;
+  return `${account.keyVariable} is set, so you would pay by use, and not by your subscription.`;
 }
 
 /** Asks once, where there is anything to ask. */

@@ -10,8 +10,9 @@ export function elementId(key: string): string {
 export function TreeRow({
   row,
   onClick,
+  onFocus,
   ...options
-}: StoryOptions & { row: Row; onClick: (row: Row) => void }): JSX.Element {
+}: StoryOptions & { row: Row } & Record<'onClick' | 'onFocus', (row: Row) => void>): JSX.Element {
   const twistie = row.isOpen !== undefined && <Icon name={row.isOpen ? 'chevron-down' : 'chevron-right'} />;
   return (
     <div
@@ -26,6 +27,7 @@ export function TreeRow({
       aria-selected={options.isFocused}
       data-vscode-context={row.kind === 'story' ? menuContext(row.card) : undefined}
       onClick={() => onClick(row)}
+      onFocusIn={() => onFocus(row)}
     >
       {row.kind === 'group' && (
         <div class="line">

@@ -32,8 +32,9 @@ export function Tree({ board, canAct }: { board: Board; canAct: boolean }): JSX.
     } else if (row.action) send(row.action);
     else toggle(row);
   };
+  const onFocus = ({ key }: Row) => setFocus(key);
   const onClick = (row: Row) => {
-    setFocus(row.key);
+    onFocus(row);
     if (row.kind === 'detail') press(row);
     else toggle(row);
   };
@@ -67,7 +68,13 @@ export function Tree({ board, canAct }: { board: Board; canAct: boolean }): JSX.
       {...pointerHandlers}
     >
       {rows.map((row) => (
-        <TreeRow key={row.key} row={row} isFocused={row === focused} {...{ canAct, onClick }} isIdle={!board.running} />
+        <TreeRow
+          key={row.key}
+          row={row}
+          isFocused={row === focused}
+          {...{ canAct, onClick, onFocus }}
+          isIdle={!board.running}
+        />
       ))}
     </div>
   );
