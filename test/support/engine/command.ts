@@ -11,7 +11,8 @@ export class Command {
   stdout = '';
   stderr = '';
   private readonly child: ChildProcess;
-  private readonly ended: Promise<number | NodeJS.Signals | null>;
+  /** The exit code or the signal. */
+  readonly ended: Promise<number | NodeJS.Signals | null>;
 
   constructor([program, ...args]: readonly [string, ...string[]], cwd: string, env: NodeJS.ProcessEnv) {
     this.child = spawn(program, args, { cwd, env });
