@@ -1,19 +1,19 @@
 import type { Environment } from '../process/environment';
 import type { Exit } from '../process/launch';
-import type { Permissions } from '../sprint/config';
+import type { KnownAgentConfig, McpServers, Permissions } from '../sprint/agent-config';
 
 /** What any agent's output comes to. */
 export type AgentEvent =
   | { type: 'conversation'; id: string }
-  /** Its own words. */
+  /** Its own words, whole and not in the pieces that they arrived in. */
   | { type: 'said'; text: string }
   /** What it is doing now, such as "Editing src/app.ts". */
   | { type: 'doing'; text: string }
   /** `command` is the shell line, if that is what was denied. */
   | { type: 'denied'; text: string; command?: string }
   | { type: 'billing'; isSubscription: boolean }
-  /** Totals for the conversation so far. */
-  | { type: 'usage'; costUsd: number; tokens: number }
+  /** Totals so far: for the whole conversation, or with `isForRun` only since the program started. */
+  | { type: 'usage'; costUsd: number; tokens: number; isForRun?: boolean }
   /** The program's own report that its run failed. */
   | { type: 'error'; text: string };
 
@@ -29,18 +29,31 @@ export interface AgentExit extends Exit {
   trouble?: Trouble;
 }
 
-/** One agent run. */
-export interface Assignment {
-  prompt: string;
+/** Where an agent works and what it may do, headless or in a terminal. */
+export interface Terms {
   cwd: string;
   /** The lane that holds `cwd`, all of which the agent may edit. */
   root: string;
+  /** A folder outside the tree that only the user can write to, for files that the program is pointed at. */
+  scratch: string;
   env: Environment;
   permissions: Permissions;
   /** The scripts that it may run besides `permissions.allow`: the checks and the set-up. */
   scripts: string[];
+  mcpServers: McpServers;
   /** The id of a conversation to go on with. */
   resume?: string;
+}
+
+/** Something that `permissions` does not settle. `command` is the shell line, if it is one. */
+export interface PermissionRequest {
+  text: string;
+  command?: string;
+}
+
+/** One headless run. */
+export interface Assignment extends Terms {
+  prompt: string;
   /** What this run may spend. */
   budgetUsd?: number;
   seconds: number;
@@ -51,6 +64,23 @@ export interface Assignment {
   /** Its output as it printed it, if that is meant for a program. */
   onRawLines: (lines: string[]) => void;
   onEvent: (event: AgentEvent) => void;
+  /** Puts a request to the user. It comes back false by itself when nobody answers. */
+  ask: (request: PermissionRequest) => Promise<boolean>;
+}
+
+/** How to start an agent's program. */
+export interface Invocation {
+  command: readonly [string, ...string[]];
+  /** Changes to the environment. `undefined` takes a variable out. */
+  env?: Environment;
+  /** The conversation's id, when that is known beforehand. */
+  conversation?: string;
+}
+
+/** Undefined is unknown: the program does not say. */
+export interface Health {
+  version?: string;
+  isSignedIn?: boolean;
 }
 
 export interface Agent {
@@ -58,15 +88,35 @@ export interface Agent {
   name: string;
   /** Returns when the agent and all that it started have gone. */
   run(assignment: Assignment): Promise<AgentExit>;
-  /** Absent when we know nothing of how it is paid for. */
+  /** Opens its own screen with `sentence` as the first message. Absent when it has no screen. */
+  inTerminal?(terms: Terms, sentence: string): Invocation;
+  /** Spends no tokens, and ends within a time limit. */
+  health(env: Environment, cwd: string): Promise<Health>;
+  /** What it cannot do, each in a sentence for the user, such as "Codex reports no cost." */
+  lacks: Partial<Record<Ability, string>>;
+  /** The program and arguments that sign the user in, in a terminal. */
+  signIn?: readonly [string, ...string[]];
+  /** For an agent whose subscribers an inherited key would move to billing by use. */
   account?: Account;
 }
 
+/** `allow` is keeping to the commands in `permissions`, and `web` is obeying `permissions.web` either way. */
+export type Ability = 'cost' | 'tokens' | 'resume' | 'limits' | 'allow' | 'denials' | 'web' | 'model' | 'mcp';
+
 export interface Account {
-  /** The program and arguments that sign the user in, in a terminal. */
-  signIn: readonly [string, ...string[]];
   /** The variable that has the agent billed by use, whatever else the user has. */
   keyVariable: string;
   /** Whether the user would be on a subscription in this environment. */
   isSubscriber(env: Environment, cwd: string): Promise<boolean>;
+}
+
+/** An agent that is known by name, and that `auto` may pick. */
+export interface KnownAgent {
+  /** What its program is called, the current name first. */
+  programs: readonly [string, ...string[]];
+  /** A command, or a few words, that say how to get it. */
+  install: string;
+  /** Set when it has been built from documents and tested on a stand-in, and the real program has not been run. */
+  isUntried?: boolean;
+  create(config: KnownAgentConfig, program: string): Agent;
 }

@@ -1,44 +1,59 @@
 import { findProgram } from '../process/program';
-import type { AgentConfig, Config } from '../sprint/config';
+import { KNOWN_KINDS, type AgentConfig, type AgentSetting, type KnownKind } from '../sprint/agent-config';
 import type { Fault } from '../sprint/problem';
-import type { Agent } from './agent';
-import { claudeAgent } from './claude';
+import type { Agent, KnownAgent } from './agent';
+import { claude } from './claude';
 import { commandAgent } from './command';
 
-/** The agents that `auto` may pick, in order. A `command` agent is only ever chosen by the user. */
-const KNOWN = [{ kind: 'claude', program: 'claude', install: 'npm install -g @anthropic-ai/claude-code' }] as const;
+/** A `command` or an `acp` agent is only ever chosen by the user. */
+const KNOWN: Partial<Record<KnownKind, KnownAgent>> = {
+  claude,
+};
 
-export type KnownKind = (typeof KNOWN)[number]['kind'];
+export interface Listing extends Pick<KnownAgent, 'install' | 'isUntried'> {
+  kind: KnownKind;
+  agent: Agent;
+  /** Undefined when it is not installed. */
+  program: string | undefined;
+}
 
-export function installedAgents(workspace: string): { kind: KnownKind; name: string; program: string }[] {
-  return KNOWN.flatMap(({ kind, program: name }) => {
-    const program = findProgram(name, workspace);
-    return program === undefined ? [] : { kind, program, name: create({ kind }, program).name };
+/** Every agent that is known by name, in the order that `auto` tries them. */
+export function knownAgents(workspace: string): Listing[] {
+  return KNOWN_KINDS.flatMap((kind) => {
+    const known = KNOWN[kind];
+    if (!known) return [];
+    const program = firstProgram(known.programs, workspace);
+    const { install, isUntried } = known;
+    return { kind, install, isUntried, program, agent: known.create({ kind }, program ?? known.programs[0]) };
   });
 }
 
-/** The agent that `config.json` names, or why it cannot run. */
-export function findAgent(setting: Config['agent'], workspace: string): Agent | Fault {
+/** The agent that a setting names, or why it cannot run. `at` is where the setting is in its file. */
+export function findAgent(setting: AgentSetting, workspace: string, at: Fault['path'] = ['agent']): Agent | Fault {
   if (setting === 'auto') {
-    const [first] = installedAgents(workspace);
-    if (first) return create({ kind: first.kind }, first.program);
-    const remedy = `Install Claude Code (${KNOWN[0].install}), or name a program in "agent".`;
-    return { path: ['agent'], cause: 'No agent was found on the PATH.', remedy };
+    const first = knownAgents(workspace).find(({ program }) => program !== undefined);
+    const remedy = `Install one, such as Claude Code (${claude.install}), or name a program in "agent".`;
+    return first?.agent ?? { path: at, cause: 'No agent was found on the PATH.', remedy };
   }
 
-  const config = typeof setting === 'string' ? { kind: setting } : setting;
-  const known = KNOWN.find(({ kind }) => kind === config.kind);
-  const given = config.kind === 'command' ? config.command[0] : config.path;
-  const name = given ?? known?.program ?? '';
-  const program = findProgram(name, workspace);
-  if (program !== undefined) return create(config, program);
-  return {
-    path: ['agent', config.kind === 'command' ? 'command' : 'path'],
+  const config: AgentConfig = typeof setting === 'string' ? { kind: setting } : setting;
+  const missing = (name: string, key: string, how = '') => ({
+    path: [...at, key],
     cause: `The agent's program "${name}" was not found, or is not executable.`,
-    remedy: `Install it${known && given === undefined ? ` (${known.install})` : ''}, or give its full path.`,
-  };
+    remedy: `Install it${how && ` (${how})`}, or give its full path.`,
+  });
+  if ('command' in config) {
+    const [name = ''] = config.command;
+    const program = findProgram(name, workspace);
+    if (program === undefined) return missing(name, 'command');
+    return commandAgent({ ...config, kind: 'command' }, program);
+  }
+  const known = KNOWN[config.kind === 'q' ? 'kiro' : config.kind] ?? claude;
+  const program = firstProgram(config.path === undefined ? known.programs : [config.path], workspace);
+  if (program !== undefined) return known.create(config, program);
+  return config.path === undefined ? missing(known.programs[0], 'path', known.install) : missing(config.path, 'path');
 }
 
-function create(config: AgentConfig, program: string): Agent {
-  return config.kind === 'claude' ? claudeAgent(config, program) : commandAgent(config, program);
+function firstProgram(names: readonly string[], workspace: string): string | undefined {
+  return names.map((name) => findProgram(name, workspace)).find(Boolean);
 }

@@ -1,5 +1,6 @@
 // The lines of `claude --output-format stream-json`.
 import * as z from 'zod';
+import { parseLine } from './stream';
 
 const text = z.string().optional().catch(undefined);
 const count = z.number().catch(0);
@@ -55,9 +56,5 @@ export type ClaudeLine = z.infer<typeof lineSchema>;
 export type ToolInput = z.infer<typeof toolInput>;
 
 export function parseClaudeLine(json: string): ClaudeLine | undefined {
-  try {
-    return lineSchema.safeParse(JSON.parse(json)).data;
-  } catch {
-    return undefined; // A wrapper's banner, or a line that was too long to keep.
-  }
+  return parseLine(lineSchema, json);
 }

@@ -1,3 +1,5 @@
+import type { Terms } from './agent';
+
 const COMMENT_OR_COMMAND = /#[^\n]*|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\$\([^()]*\)|[<>]&|&>|(?!\s#)[^;&|()\n])+/gs;
 
 /** The commands of a shell line: `npm run lint && npm test` has two. */
@@ -6,6 +8,11 @@ export function commandsOf(script: string): string[] {
   return (joined.match(COMMENT_OR_COMMAND) ?? [])
     .map((part) => part.trim())
     .filter((part) => part !== '' && !part.startsWith('#'));
+}
+
+/** How each command that an agent may run in the mode "edit" starts. */
+export function allowedPrefixes({ scripts, permissions }: Pick<Terms, 'scripts' | 'permissions'>): string[] {
+  return [...new Set([...scripts, ...permissions.allow].flatMap(commandsOf))];
 }
 
 /** An agent can do without these: it has tools of its own for reading. */

@@ -9,9 +9,9 @@ export const agentCommands: Commands<'retryNow' | 'signIn'> = {
   retryNow: (folder) => retryNow(folder.path),
 
   signIn(folder) {
-    const { name, account } = requireAgent(folder.path, readConfig(folder.path));
-    if (!account) throw new Refusal({ cause: `${name} has no sign-in that we know.`, remedy: 'Run it in a terminal.' });
-    const [shellPath, ...shellArgs] = account.signIn;
+    const { name, signIn } = requireAgent(folder.path, readConfig(folder.path));
+    if (!signIn) throw new Refusal({ cause: `${name} has no sign-in that we know.`, remedy: 'Run it in a terminal.' });
+    const [shellPath, ...shellArgs] = signIn;
     vscode.window.createTerminal({ name: `Sign in to ${name}`, cwd: folder.path, shellPath, shellArgs }).show();
   },
 };

@@ -28,3 +28,8 @@ export function without(env: Environment, names: ReadonlySet<string>): Environme
 export function marked(env: Environment, mark: string): Environment {
   return { ...env, [MARKS_VARIABLE]: [env[MARKS_VARIABLE], mark].filter(Boolean).join(',') };
 }
+
+/** Changes that take these variables out of an environment. */
+export function unset(env: Environment, names: RegExp): Environment {
+  return Object.fromEntries(Object.keys(env).flatMap((name) => (names.test(name) ? [[name, undefined]] : [])));
+}

@@ -53,6 +53,7 @@ export async function iterate(run: Run, story: Story, base: string, briefing: Br
       ...{ ...terms, prompt, resume: resume?.conversation, signal: job.signal },
       onLines: (lines) => log.write(lines),
       onRawLines: (lines) => (rawLog ??= new OutputLog(path.join(logs, 'events.log'), secrets.mask)).write(lines),
+      ask: () => Promise.resolve(false),
       onEvent: (raw) => {
         const event = masked(raw, secrets.mask);
         Object.assign(heard, { [event.type]: event });
@@ -74,10 +75,14 @@ export async function iterate(run: Run, story: Story, base: string, briefing: Br
 function termsOf({ agent, config, journal, workshop }: Run, story: Story) {
   const ledger = journal.read();
   const { lane, env } = workshop;
+  const scratch = path.join(path.dirname(lane.root), '.agent');
+  mkdirSync(scratch, { recursive: true, mode: 0o700 });
   const unwanted = config.useApiKey === false && agent.account ? [agent.account.keyVariable] : [];
   return {
     cwd: lane.folder,
     root: lane.root,
+    scratch,
+    mcpServers: config.mcpServers,
     env: {
       ...without(env, new Set(unwanted)),
       RALPH_ROLE: 'builder',
@@ -101,7 +106,8 @@ function masked(event: AgentEvent, mask: (text: string) => string): AgentEvent {
 
 /** An agent's totals are for its whole conversation, of which an earlier part may have been counted already. */
 function accountFor({ usage, conversation, billing }: Heard, before: Resumable | undefined, brief: string | undefined) {
-  const since = (key: 'costUsd' | 'tokens') => Math.max(0, (usage?.[key] ?? 0) - (before?.[key] ?? 0));
+  const since = (key: 'costUsd' | 'tokens') =>
+    Math.max(0, (usage?.[key] ?? 0) - (usage?.isForRun ? 0 : (before?.[key] ?? 0)));
   const spent = { costUsd: since('costUsd'), tokens: since('tokens') };
   const totals = { costUsd: (before?.costUsd ?? 0) + spent.costUsd, tokens: (before?.tokens ?? 0) + spent.tokens };
   const resumable =

@@ -36,7 +36,7 @@ export function copeWith(run: Run, story: string, { kind, text, resetsAt }: Inte
     }
     case 'login':
     case 'billing': {
-      const signIn = `"${agent.account?.signIn.map(shellWord).join(' ') ?? ''}"`;
+      const signIn = `"${agent.signIn?.map(shellWord).join(' ') ?? ''}"`;
       throw new Refusal({
         kind: 'signed-out',
         cause: `${agent.name} ${kind === 'login' ? 'is not signed in' : 'cannot be paid for'} (${said}).`,

@@ -1,23 +1,9 @@
 import * as z from 'zod';
+import { agentSchema, mcpServersSchema, permissionsSchema } from './agent-config';
 
 const script = z.string().trim().min(1);
 const count = z.int().positive();
 const amount = z.number().positive();
-
-const claudeAgent = z.strictObject({
-  kind: z.literal('claude').describe('Claude Code.'),
-  model: script.optional().describe('The model, such as "sonnet". By default, the agent chooses.'),
-  path: script.optional().describe('The program, when it is not on the PATH. May start with ~.'),
-  args: z.array(z.string()).optional().describe('More arguments for the program.'),
-});
-
-const commandAgent = z.strictObject({
-  kind: z.literal('command').describe('Any program that takes a prompt on standard input and edits its folder.'),
-  command: z.array(z.string().min(1)).min(1).describe('The program and its arguments. No shell reads them.'),
-  name: script.optional().describe('What to call this agent on screen.'),
-});
-
-const longAgent = z.discriminatedUnion('kind', [claudeAgent, commandAgent]);
 
 const limits = z.strictObject({
   iterations: count.default(100).describe('Agent runs in one run of the loop.'),
@@ -27,16 +13,18 @@ const limits = z.strictObject({
   attempts: count.default(3).describe('Attempts at one story before it needs you.'),
   agentSeconds: amount.default(3600).describe('The length of one agent run.'),
   idleSeconds: amount.default(900).describe('How long an agent may print nothing.'),
+  askSeconds: amount
+    .default(300)
+    .describe("How long an agent's request for a permission waits for you, before it is denied."),
   checkSeconds: amount.default(1800).describe('The length of one check, set-up or commit.'),
 });
 
-const permissions = z.strictObject({
-  mode: z
-    .enum(['edit', 'all'])
-    .default('edit')
-    .describe('"edit": read, edit, and run the checks, the set-up and what "allow" lists. "all": anything.'),
-  allow: z.array(script).default([]).describe('Command prefixes that the agent may run, such as "npm install".'),
-  web: z.boolean().default(false).describe('Whether the agent may search and fetch from the web.'),
+const roles = z.strictObject({
+  builder: agentSchema.optional().describe('Builds stories.'),
+  refiner: agentSchema.optional().describe('Turns a ticket into requirements.'),
+  planner: agentSchema.optional().describe('Turns requirements into stories.'),
+  reviewer: agentSchema.optional().describe('Judges a change that has passed the check.'),
+  watcher: agentSchema.optional().describe('Looks for new work.'),
 });
 
 const guard = z.strictObject({
@@ -50,10 +38,16 @@ const guard = z.strictObject({
 export const configSchema = z.strictObject({
   $schema: z.string().optional().describe('A JSON schema, for an editor that lacks this extension.'),
   version: z.literal(1).optional().describe('The format of this file.'),
-  agent: z
-    .union([z.enum(['auto', 'claude']), longAgent])
+  agent: agentSchema
     .default('auto')
     .describe('The agent that builds stories. "auto" takes the first one that is installed.'),
+  roles: roles.default({}).describe('An agent for each role that is not to have the usual one.'),
+  fallback: z
+    .array(agentSchema)
+    .default([])
+    .describe('Agents to use, in order, while the usual one waits for its usage limit.'),
+  escalate: agentSchema.optional().describe("The agent for a story's last attempt."),
+  mcpServers: mcpServersSchema.default({}).describe('MCP servers that every agent gets, by name, besides its own.'),
   checkScript: script
     .nullable()
     .describe('The command that a change must pass to land. With null, nothing is checked or verified.'),
@@ -66,7 +60,7 @@ export const configSchema = z.strictObject({
     .describe('Globs of untracked or ignored files, such as ".env", to copy into the lane. They are never committed.'),
   lanes: count.default(1).describe('The most agents at work at once.'),
   limits: limits.prefault({}).describe('What ends a run or an attempt.'),
-  permissions: permissions.prefault({}).describe('What the agent may do without asking.'),
+  permissions: permissionsSchema.prefault({}).describe('What the agent may do without asking.'),
   guard: guard.prefault({}).describe('What becomes of a change that weakens the check or its tests.'),
   checkRetries: z
     .int()
@@ -93,6 +87,4 @@ export const configSchema = z.strictObject({
 export type Config = z.output<typeof configSchema>;
 /** `config.json` as a user writes it, with the defaults left out. */
 export type ConfigFile = z.input<typeof configSchema>;
-export type AgentConfig = z.output<typeof longAgent>;
-export type Permissions = Config['permissions'];
 export type Limits = Config['limits'];

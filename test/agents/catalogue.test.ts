@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { findAgent, installedAgents } from '../../src/agents/catalogue';
+import { findAgent, knownAgents } from '../../src/agents/catalogue';
 import type { Config } from '../../src/sprint/config';
 import { cases, describePosix, folderWith } from '../support/builders';
 
@@ -20,7 +20,11 @@ describePosix('the catalogue of agents', () => {
   it('lists what is on the PATH', () => {
     const workspace = workspaceWith({ 'bin/claude': PROGRAM, 'bin/rehearsal': PROGRAM });
     const program = path.join(workspace, 'bin/claude');
-    assert.deepEqual(installedAgents(workspace), [{ kind: 'claude', name: 'Claude Code', program }]);
+    const found = knownAgents(workspace).filter((listing) => listing.program !== undefined);
+    assert.deepEqual(
+      found.map((listing) => [listing.kind, listing.agent.name, listing.program]),
+      [['claude', 'Claude Code', program]],
+    );
   });
 
   cases<[Config['agent'], Record<string, string>, RegExp]>(
@@ -34,7 +38,7 @@ describePosix('the catalogue of agents', () => {
       '"auto", never takes a command agent, nor a program of the project': [
         'auto',
         { 'bin/command': PROGRAM, 'bin/rehearsal': PROGRAM, claude: PROGRAM },
-        /^agent: No agent was found on the PATH\. Install Claude Code \(npm install/,
+        /^agent: No agent was found on the PATH\. Install one, such as Claude Code \(npm install/,
       ],
       '"claude", says how to install it': ['claude', {}, /"claude" was not found.* \(npm install -g /],
       'of a path, looks from the workspace': [{ kind: 'claude', path: 'opt/c' }, { 'opt/c': PROGRAM }, /^Claude Code$/],

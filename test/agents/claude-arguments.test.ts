@@ -11,7 +11,7 @@ const NO_WEB = ['--disallowedTools', ...WEB];
 
 function access(written: ConfigFile['permissions'], scripts: string[] = []) {
   const { permissions } = configSchema.parse({ checkScript: null, permissions: written });
-  return { permissions, scripts, cwd: '/lane', root: '/lane' };
+  return { permissions, scripts, cwd: '/lane', root: '/lane', scratch: '/scratch', mcpServers: {} };
 }
 
 const shell = (...prefixes: string[]) => prefixes.flatMap((prefix) => [`Bash(${prefix})`, `Bash(${prefix} *)`]);

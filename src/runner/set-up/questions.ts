@@ -1,5 +1,5 @@
 import { parseArgsStringToArgv } from 'string-argv';
-import { findAgent, installedAgents } from '../../agents/catalogue';
+import { findAgent, knownAgents } from '../../agents/catalogue';
 import type { Config, ConfigFile } from '../../sprint/config';
 import type { Interviewer } from './interviewer';
 import { STARTERS, type Commands } from './toolchains';
@@ -9,7 +9,7 @@ export type Scripts = Pick<Config, 'checkScript' | 'setupScript' | 'copyFiles'>;
 /** Undefined leaves a setting that works as it is. */
 export async function askAgent(ask: Interviewer, workspace: string, old?: Config): Promise<ConfigFile['agent']> {
   if (old && !('cause' in findAgent(old.agent, workspace))) return undefined;
-  const [found] = installedAgents(workspace);
+  const found = knownAgents(workspace).find(({ program }) => program !== undefined);
   if (found) return found.kind;
 
   const kind = await ask.choose({ title: 'Agent', hint: 'No agent was found on the PATH.' }, [

@@ -30,8 +30,8 @@ export class Command {
     return this;
   }
 
-  async prints(pattern: RegExp): Promise<void> {
-    await until(`the command prints ${pattern}`, () => pattern.test(this.stdout));
+  async prints(pattern: RegExp, timeout?: number): Promise<void> {
+    await until(`the command prints ${pattern}`, () => pattern.test(this.stdout), timeout);
   }
 
   type(keys: string): void {

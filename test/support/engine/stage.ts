@@ -50,8 +50,8 @@ export class Stage {
   }
 
   /** Settles once a script waits in `hold NAME`. */
-  async held(name: string): Promise<void> {
-    await until(`a script holds at "${name}"`, () => existsSync(path.join(this.folder, 'held', name)));
+  async held(name: string, timeout?: number): Promise<void> {
+    await until(`a script holds at "${name}"`, () => existsSync(path.join(this.folder, 'held', name)), timeout);
   }
 
   release(name: string): void {

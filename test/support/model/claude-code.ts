@@ -1,8 +1,15 @@
+import type { RealAgent } from '../../real-agents/agent-suite';
 import { installPackage } from '../packages';
+
+export const CLAUDE_CODE: RealAgent = {
+  setting: 'claude',
+  spec: '@anthropic-ai/claude-code@2.1.358',
+  connect: ({ env }, url) => Object.assign(env, claudeCodeEnvironment(url, 'subscription')),
+};
 
 /** Installs the real Claude Code, and returns the folder to put first on PATH so that it is found and not the user's. */
 export function installClaudeCode(): Promise<string> {
-  return installPackage('@anthropic-ai/claude-code@2.1.358');
+  return installPackage(CLAUDE_CODE.spec);
 }
 
 /**

@@ -1,0 +1,66 @@
+// Running a program that takes its prompt on standard input, and prints a line of JSON for each event.
+import type * as z from 'zod';
+import { awakeTimer, type AwakeTimer } from '../process/awake-timer';
+import { launch, type Exit } from '../process/launch';
+import type { AgentEvent, AgentExit, Assignment, Invocation, Trouble } from './agent';
+
+/** How long a program may take to exit once it has nothing more to do. Some never do. */
+const GRACE_SECONDS = 5;
+
+/** Follows one run's output. */
+export interface Reader {
+  read(line: string): AgentEvent[];
+  /** A line of standard error. Without this, it counts as the agent's words. */
+  readError?(line: string): AgentEvent[];
+  /** Called once the program has gone, for what is still held back or is only in a file. */
+  end?(exit: Exit): AgentEvent[];
+  /** What would be to blame if the run ended now. */
+  readonly trouble: Trouble | undefined;
+  /** Whether it has nothing more to do: it has given its result, or is only retrying what cannot work. */
+  readonly isOver: boolean;
+}
+
+export async function runStream(
+  assignment: Assignment,
+  { command, env, conversation, stopSignal }: Invocation & { stopSignal?: NodeJS.Signals },
+  reader: Reader,
+): Promise<AgentExit> {
+  const { prompt, cwd, seconds, idleSeconds, signal, onRawLines } = assignment;
+  const tell = teller(assignment);
+  if (conversation !== undefined) tell({ type: 'conversation', id: conversation });
+
+  const lingering = new AbortController();
+  let grace: AwakeTimer | undefined;
+  const exit = await launch({
+    ...{ command, cwd, seconds, idleSeconds, stopSignal, input: prompt, env: { ...assignment.env, ...env } },
+    signal: AbortSignal.any([signal, lingering.signal]),
+    onLines: (lines, stream) => {
+      onRawLines(lines);
+      for (const text of lines) {
+        const events = stream === 'stdout' ? reader.read(text) : reader.readError?.(text);
+        (events ?? [{ type: 'said', text }]).forEach(tell);
+        if (!reader.isOver) grace?.cancel();
+        grace = reader.isOver ? (grace ?? awakeTimer(GRACE_SECONDS, () => lingering.abort())) : undefined;
+      }
+    },
+  }).finally(() => grace?.cancel());
+  reader.end?.(exit).forEach(tell);
+  return { ...(lingering.signal.aborted ? { code: 0, seconds: exit.seconds } : exit), trouble: reader.trouble };
+}
+
+/** Passes an event on, and puts its text in the readable log. */
+export function teller({ onLines, onEvent }: Pick<Assignment, 'onLines' | 'onEvent'>): (event: AgentEvent) => void {
+  return (event) => {
+    if ('text' in event) onLines([event.type === 'denied' ? `Denied: ${event.text}` : event.text]);
+    onEvent(event);
+  };
+}
+
+/** Undefined for an event that we do not use, a wrapper's banner, or a line that was too long to keep. */
+export function parseLine<T>(schema: z.ZodType<T>, line: string): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(line)).data;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,69 @@
+// The settings that say which agent runs, and what it may do.
+import * as z from 'zod';
+
+const text = z.string().trim().min(1);
+const commandLine = z.array(z.string().min(1)).min(1).describe('The program and its arguments. No shell reads them.');
+const name = text.optional().describe('What to call this agent on screen.');
+const model = text.optional().describe('The model, such as "sonnet". By default, the agent chooses.');
+
+/** In the order that `auto` looks for them. */
+export const KNOWN_KINDS = ['claude', 'codex', 'gemini', 'copilot', 'opencode', 'amp', 'kiro'] as const;
+export type KnownKind = (typeof KNOWN_KINDS)[number];
+
+/** `q` is Kiro's old name. */
+const knownName = z.enum([...KNOWN_KINDS, 'q']);
+
+const knownAgent = z.strictObject({
+  kind: knownName.describe('An agent that is known by name.'),
+  model,
+  path: text.optional().describe('The program, when it is not on the PATH. May start with ~.'),
+  args: z.array(z.string()).optional().describe('More arguments for the program.'),
+});
+
+const commandAgent = z.strictObject({
+  kind: z.literal('command').describe('Any program that takes a prompt on standard input and edits its folder.'),
+  command: commandLine,
+  name,
+});
+
+const acpAgent = z.strictObject({
+  kind: z.literal('acp').describe('Any program that speaks the Agent Client Protocol.'),
+  command: commandLine,
+  name,
+  model,
+});
+
+const longAgent = z.discriminatedUnion('kind', [knownAgent, commandAgent, acpAgent]);
+
+export const agentSchema = z.union([z.enum(['auto', ...knownName.options]), longAgent]);
+
+export const permissionsSchema = z.strictObject({
+  mode: z
+    .enum(['edit', 'all'])
+    .default('edit')
+    .describe('"edit": read, edit, and run the checks, the set-up and what "allow" lists. "all": anything.'),
+  allow: z.array(text).default([]).describe('Command prefixes that the agent may run, such as "npm install".'),
+  web: z.boolean().default(false).describe('Whether the agent may search and fetch from the web.'),
+});
+
+const localServer = z.strictObject({
+  command: text.describe('The program of a server that speaks on standard input and output.'),
+  args: z.array(z.string()).default([]).describe('Its arguments.'),
+  env: z.record(z.string(), z.string()).default({}).describe('Variables to add to its environment.'),
+});
+
+const remoteServer = z.strictObject({
+  url: z.url().describe('The address of a server that speaks HTTP.'),
+  headers: z.record(z.string(), z.string()).default({}).describe('Headers to send to it.'),
+});
+
+export const mcpServersSchema = z.record(
+  z.string().regex(/^[A-Za-z][\w-]*$/, { error: 'a name of letters, digits and dashes' }),
+  z.union([localServer, remoteServer]),
+);
+
+export type AgentSetting = z.output<typeof agentSchema>;
+export type AgentConfig = z.output<typeof longAgent>;
+export type KnownAgentConfig = z.output<typeof knownAgent>;
+export type Permissions = z.output<typeof permissionsSchema>;
+export type McpServers = z.output<typeof mcpServersSchema>;
