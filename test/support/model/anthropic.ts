@@ -25,7 +25,16 @@ type Body = z.infer<typeof Body>;
 
 type AnswerBlock = { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: object };
 
-/** The Anthropic Messages API, with Claude Code's names for tools. */
+const CLAUDE_TOOLS = { read: 'Read', write: 'Write', run: 'Bash', pathKey: 'file_path', runExtras: {} };
+const OPENCODE_TOOLS = {
+  read: 'read',
+  write: 'write',
+  run: 'bash',
+  pathKey: 'filePath',
+  runExtras: { description: 'Run a command' },
+};
+
+/** The Anthropic Messages API, with Claude Code's or OpenCode's names for tools. */
 export const anthropic: WireFormat = {
   path: /^\/v1\/messages$/,
   decode(value) {
@@ -51,15 +60,16 @@ function toRequest({ messages, tools }: Body): ModelRequest {
 
 /** The failures imitate the service's, closely enough that Claude Code tells them apart. */
 function toResponse(reply: Reply, body: Body): HttpResponse {
+  const tools = body.tools.some(({ name }) => name === 'read') ? OPENCODE_TOOLS : CLAUDE_TOOLS;
   switch (reply.kind) {
     case 'say':
       return message({ type: 'text', text: reply.text }, body);
     case 'read':
-      return message(toolUse('Read', { file_path: reply.path }), body);
+      return message(toolUse(tools.read, { [tools.pathKey]: reply.path }), body);
     case 'write':
-      return message(toolUse('Write', { file_path: reply.path, content: reply.content }), body);
+      return message(toolUse(tools.write, { [tools.pathKey]: reply.path, content: reply.content }), body);
     case 'run':
-      return message(toolUse('Bash', { command: reply.command }), body);
+      return message(toolUse(tools.run, { command: reply.command, ...tools.runExtras }), body);
     case 'usage-limit':
       return error(429, 'rate_limit_error', 'This account has reached its usage limit.', limitHeaders(reply.resetsAt));
     case 'unauthorized':

@@ -3,10 +3,11 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json as readJson } from 'node:stream/consumers';
 import { anthropic } from './anthropic';
+import { chatCompletions } from './chat-completions';
 import { say, type ModelRequest, type Script } from './script';
 import { json, type HttpResponse } from './wire-format';
 
-const FORMATS = [anthropic];
+const FORMATS = [anthropic, chatCompletions];
 
 export interface ModelServer {
   url: string;

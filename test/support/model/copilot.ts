@@ -1,0 +1,18 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import type { RealAgent } from '../../real-agents/agent-suite';
+
+export const COPILOT: RealAgent = {
+  setting: 'copilot',
+  spec: '@github/copilot@1.0.102',
+  connect: ({ env }, url) =>
+    Object.assign(env, {
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_MODEL: 'gpt-4.1',
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_API_KEY: 'made-up-for-tests',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      // It unpacks itself there, which is too slow to do for each test.
+      XDG_CACHE_HOME: path.join(homedir(), '.cache', 'ralph-sprint-ci', 'copilot'),
+    }),
+};
