@@ -4,10 +4,12 @@ import type { AddressInfo } from 'node:net';
 import { json as readJson } from 'node:stream/consumers';
 import { anthropic } from './anthropic';
 import { chatCompletions } from './chat-completions';
+import { generateContent } from './generate-content';
+import { responses } from './responses';
 import { say, type ModelRequest, type Script } from './script';
 import { json, type HttpResponse } from './wire-format';
 
-const FORMATS = [anthropic, chatCompletions];
+const FORMATS = [anthropic, chatCompletions, responses, generateContent];
 
 export interface ModelServer {
   url: string;
