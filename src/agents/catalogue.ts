@@ -3,11 +3,15 @@ import { KNOWN_KINDS, type AgentConfig, type AgentSetting, type KnownKind } from
 import type { Fault } from '../sprint/problem';
 import type { Agent, KnownAgent } from './agent';
 import { claude } from './claude';
+import { codex } from './codex';
 import { commandAgent } from './command';
+import { gemini } from './gemini';
 
 /** A `command` or an `acp` agent is only ever chosen by the user. */
 const KNOWN: Partial<Record<KnownKind, KnownAgent>> = {
   claude,
+  codex,
+  gemini,
 };
 
 export interface Listing extends Pick<KnownAgent, 'install' | 'isUntried'> {

@@ -1,0 +1,65 @@
+// The folder in which Gemini CLI keeps the user's settings, login and conversations.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parse } from 'jsonc-parser';
+import * as z from 'zod';
+import type { Environment } from '../process/environment';
+import type { Terms } from './agent';
+
+const FOLDER = '.gemini';
+const SETTINGS = 'settings.json';
+
+/** Each of these chooses a way to sign in when the settings name none. */
+const AUTH_VARIABLES =
+  /^(GOOGLE_GENAI_USE_(GCA|VERTEXAI)|GOOGLE_GEMINI_BASE_URL|CLOUD_SHELL|GEMINI_CLI_USE_COMPUTE_ADC)$/;
+
+const authSchema = z.object({ security: z.object({ auth: z.object({ selectedType: z.string() }) }) });
+const settingsSchema = z.looseObject({ mcpServers: z.looseObject({}).optional() }).catch({});
+
+export function geminiFolder(env: Environment): string {
+  return path.join(env.GEMINI_CLI_HOME ?? env.HOME ?? os.homedir(), FOLDER);
+}
+
+/** The program cannot be asked. A login may be in the system's keychain or in a `.env`, where we do not look. */
+export function isSignedIn(env: Environment): boolean | undefined {
+  const folder = geminiFolder(env);
+  const method = authSchema.safeParse(readSettings(folder)).data?.security.auth.selectedType;
+  if (method === 'oauth-personal') return existsSync(path.join(folder, 'oauth_creds.json')) || undefined;
+  if (env.GEMINI_API_KEY && (method ?? 'gemini-api-key') === 'gemini-api-key') return true;
+  const mayHaveAnotherWay =
+    method !== undefined ||
+    Object.keys(env).some((name) => AUTH_VARIABLES.test(name)) ||
+    ['.env', '../.env'].some((name) => existsSync(path.join(folder, name)));
+  return mayHaveAnotherWay ? undefined : false;
+}
+
+/**
+ * It takes MCP servers only from the settings of the user, the project or root. So it is given a home of links to the
+ * user's, in which only the settings are a copy.
+ */
+export function homeWithServers({ mcpServers, scratch, root, env }: Terms): Environment {
+  if (Object.keys(mcpServers).length === 0) return {};
+  const real = geminiFolder(env);
+  const copy = path.join(scratch, `gemini-home-${path.basename(root)}`, FOLDER);
+  mkdirSync(copy, { recursive: true, mode: 0o700 });
+  const names = existsSync(real) ? readdirSync(real).filter((name) => name !== SETTINGS) : [];
+  for (const name of [...names, '../.env', '../.agents']) {
+    const [target, link] = [path.join(real, name), path.join(copy, name)];
+    rmSync(link, { recursive: true, force: true });
+    if (existsSync(target)) symlinkSync(target, link);
+  }
+
+  const settings = readSettings(real);
+  const ours = Object.entries(mcpServers).map(
+    ([name, server]) => [name, 'url' in server ? { type: 'http', ...server } : server] as const,
+  );
+  const merged = { ...settings, mcpServers: { ...settings.mcpServers, ...Object.fromEntries(ours) } };
+  writeFileSync(path.join(copy, SETTINGS), JSON.stringify(merged), { mode: 0o600 });
+  return { GEMINI_CLI_HOME: path.dirname(copy) };
+}
+
+function readSettings(folder: string): z.infer<typeof settingsSchema> {
+  const file = path.join(folder, SETTINGS);
+  return settingsSchema.parse(existsSync(file) ? parse(readFileSync(file, 'utf8')) : {});
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import { unset } from '../process/environment';
+import type { Invocation, KnownAgent, Terms } from './agent';
+import { geminiArguments } from './gemini-arguments';
+import { GeminiReader } from './gemini-events';
+import { homeWithServers, isSignedIn } from './gemini-home';
+import { versionOf } from './probe';
+import { runStream } from './stream';
+
+/** Left by a Gemini CLI session that started us. Other GEMINI_ variables are the user's settings, and stay. */
+const OUTER_SESSION = /^GEMINI_CLI(_(IN_SHELL|NO_RELAUNCH|TRUST_WORKSPACE))?$/;
+
+export const gemini: KnownAgent = {
+  programs: ['gemini'],
+  install: 'npm install -g @google/gemini-cli',
+  create(config, program) {
+    const invocation = (terms: Terms, args: string[]): Invocation => {
+      const conversation = terms.resume ?? randomUUID();
+      return {
+        command: [program, ...args, ...geminiArguments(config, terms, conversation)],
+        env: { ...unset(terms.env, OUTER_SESSION), ...homeWithServers(terms) },
+        conversation,
+      };
+    };
+    return {
+      name: 'Gemini CLI',
+      lacks: { cost: 'Gemini CLI reports no cost.' },
+      // It has no command for this: its screen asks.
+      signIn: [program],
+      run: (assignment) =>
+        runStream(
+          assignment,
+          invocation(assignment, ['--output-format', 'stream-json']),
+          new GeminiReader(assignment.cwd),
+        ),
+      inTerminal: (terms, sentence) => invocation(terms, ['--prompt-interactive', sentence]),
+      health: async (env, cwd) => ({ version: await versionOf(program, env, cwd), isSignedIn: isSignedIn(env) }),
+    };
+  },
+};
