@@ -50,6 +50,8 @@ function toResponse(reply: Reply, body: Body): HttpResponse {
     case 'write':
       return toolCall('create', { path: absolute(reply.path, body), file_text: reply.content }, body);
     case 'run':
+      // A tool that no other move stands for, such as an MCP server's, is run by its name.
+      if (body.tools.some((tool) => tool.function.name === reply.command)) return toolCall(reply.command, {}, body);
       return toolCall('bash', { command: reply.command, description: 'Run a command' }, body);
     case 'usage-limit': {
       const seconds = Math.max(0, Math.ceil((reply.resetsAt.getTime() - Date.now()) / 1000));

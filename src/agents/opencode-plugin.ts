@@ -1,0 +1,44 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+/**
+ * `opencode run` prints a tool only once it has finished, its session only once the model has answered, and nothing of
+ * a subagent or of a wait for a usage limit. A plug-in hears of all these, and prints them in the same form.
+ */
+const SOURCE = `export const RalphSprint = async () => {
+  let main;
+  const running = new Set();
+  const print = (type, fields) =>
+    process.stdout.write(JSON.stringify({ type, timestamp: Date.now(), sessionID: main, ...fields }) + '\\n');
+  return {
+    async event({ event: { type, properties } }) {
+      if (type === 'session.status') {
+        if (main === undefined) {
+          main = properties.sessionID;
+          print('session_start');
+        }
+        if (properties.status.type === 'retry') print('retry', { status: properties.status });
+      }
+      if (type !== 'message.part.updated') return;
+      const { part } = properties;
+      const isSubagent = part.sessionID !== main;
+      if (part.type === 'step-finish' && isSubagent) print('subagent_step', { part });
+      if (part.type !== 'tool') return;
+      if (part.state.status === 'error' && isSubagent) print('tool_use', { part });
+      if (part.state.status !== 'running') running.delete(part.id);
+      else if (!running.has(part.id)) {
+        running.add(part.id);
+        print('tool_start', { part });
+      }
+    },
+  };
+};
+`;
+
+/** Returns the address that OpenCode loads it from. */
+export function writePlugin(scratch: string): string {
+  const file = path.join(scratch, 'opencode-plugin.mjs');
+  writeFileSync(file, SOURCE, { mode: 0o600 });
+  return pathToFileURL(file).href;
+}

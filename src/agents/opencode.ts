@@ -1,0 +1,50 @@
+import { fromHome } from '../process/program';
+import type { KnownAgentConfig } from '../sprint/agent-config';
+import type { KnownAgent, Terms } from './agent';
+import { OpencodeReader } from './opencode-events';
+import { opencodeEnvironment } from './opencode-settings';
+import { probe, versionOf } from './probe';
+import { runStream } from './stream';
+
+export const opencode: KnownAgent = {
+  programs: ['opencode'],
+  install: 'npm install -g opencode-ai',
+  create: (config, program) => ({
+    name: 'OpenCode',
+    lacks: config.args?.includes('--pure')
+      ? { limits: 'With "--pure", OpenCode does not tell of a usage limit, and waits in silence.' }
+      : {},
+    signIn: [program, 'auth', 'login'],
+
+    run(assignment) {
+      // Without `--dir` it hangs on a conversation that began in another folder.
+      const headless = ['run', '--format', 'json', '--dir', assignment.cwd];
+      const command = [program, ...headless, ...sharedArguments(config, assignment)] as const;
+      const env = opencodeEnvironment(assignment, 'headless');
+      return runStream(assignment, { command, env, conversation: assignment.resume }, new OpencodeReader(assignment));
+    },
+
+    inTerminal: (terms, sentence) => ({
+      command: [program, '--prompt', sentence, ...sharedArguments(config, terms)],
+      env: opencodeEnvironment(terms, 'terminal'),
+      conversation: terms.resume,
+    }),
+
+    async health(env, cwd) {
+      // One after the other: two first starts would both set up its database.
+      const version = await versionOf(program, env, cwd);
+      const { output } = await probe([program, 'auth', 'list'], env, cwd);
+      // With no login it may yet have a free or a local model, or a key in its settings.
+      return { version, isSignedIn: /\b[1-9]\d* (credential|environment variable)/.test(output) || undefined };
+    },
+  }),
+};
+
+function sharedArguments({ model, args = [] }: KnownAgentConfig, { resume, permissions }: Terms): string[] {
+  return [
+    ...(resume === undefined ? [] : ['--session', resume]),
+    ...(model === undefined ? [] : ['--model', model]),
+    ...(permissions.mode === 'all' ? ['--auto'] : []),
+    ...args.map(fromHome),
+  ];
+}
