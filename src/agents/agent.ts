@@ -12,8 +12,11 @@ export type AgentEvent =
   /** `command` is the shell line, if that is what was denied. */
   | { type: 'denied'; text: string; command?: string }
   | { type: 'billing'; isSubscription: boolean }
-  /** Totals so far: for the whole conversation, or with `isForRun` only since the program started. */
-  | { type: 'usage'; costUsd: number; tokens: number; isForRun?: boolean }
+  /**
+   * Totals so far: for the whole conversation, or with `isForRun` only since the program started. With
+   * `areTokensForRun` the cost is the conversation's and the tokens are the run's, as ACP has it.
+   */
+  | { type: 'usage'; costUsd: number; tokens: number; isForRun?: boolean; areTokensForRun?: boolean }
   /** The program's own report that its run failed. */
   | { type: 'error'; text: string };
 
@@ -73,6 +76,8 @@ export interface Invocation {
   command: readonly [string, ...string[]];
   /** Changes to the environment. `undefined` takes a variable out. */
   env?: Environment;
+  /** In a terminal, text to pipe to standard input, for a program that then takes its keys from the terminal itself. */
+  input?: string;
   /** The conversation's id, when that is known beforehand. */
   conversation?: string;
 }
@@ -112,7 +117,7 @@ export interface Account {
 
 /** An agent that is known by name, and that `auto` may pick. */
 export interface KnownAgent {
-  /** What its program is called, the current name first. */
+  /** What its program is called, the current name first. `auto` looks only for that: `q` is many programs. */
   programs: readonly [string, ...string[]];
   /** A command, or a few words, that say how to get it. */
   install: string;

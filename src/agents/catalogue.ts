@@ -1,17 +1,26 @@
 import { findProgram } from '../process/program';
 import { KNOWN_KINDS, type AgentConfig, type AgentSetting, type KnownKind } from '../sprint/agent-config';
 import type { Fault } from '../sprint/problem';
+import { acpAgent } from './acp';
 import type { Agent, KnownAgent } from './agent';
+import { amp } from './amp';
 import { claude } from './claude';
 import { codex } from './codex';
 import { commandAgent } from './command';
+import { copilot } from './copilot';
 import { gemini } from './gemini';
+import { kiro } from './kiro';
+import { opencode } from './opencode';
 
 /** A `command` or an `acp` agent is only ever chosen by the user. */
 const KNOWN: Partial<Record<KnownKind, KnownAgent>> = {
   claude,
   codex,
   gemini,
+  copilot,
+  opencode,
+  amp,
+  kiro,
 };
 
 export interface Listing extends Pick<KnownAgent, 'install' | 'isUntried'> {
@@ -26,7 +35,7 @@ export function knownAgents(workspace: string): Listing[] {
   return KNOWN_KINDS.flatMap((kind) => {
     const known = KNOWN[kind];
     if (!known) return [];
-    const program = firstProgram(known.programs, workspace);
+    const program = findProgram(known.programs[0], workspace);
     const { install, isUntried } = known;
     return { kind, install, isUntried, program, agent: known.create({ kind }, program ?? known.programs[0]) };
   });
@@ -50,7 +59,7 @@ export function findAgent(setting: AgentSetting, workspace: string, at: Fault['p
     const [name = ''] = config.command;
     const program = findProgram(name, workspace);
     if (program === undefined) return missing(name, 'command');
-    return commandAgent({ ...config, kind: 'command' }, program);
+    return config.kind === 'acp' ? acpAgent(config, program) : commandAgent(config, program);
   }
   const known = KNOWN[config.kind === 'q' ? 'kiro' : config.kind] ?? claude;
   const program = firstProgram(config.path === undefined ? known.programs : [config.path], workspace);

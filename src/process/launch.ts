@@ -15,8 +15,8 @@ export interface Launch {
   command: readonly [string, ...string[]] | string;
   cwd: string;
   env: Environment;
-  /** Standard input, which is then closed. */
-  input?: string;
+  /** Standard input, which is closed at the end of the text or of the stream. */
+  input?: string | Readable;
   signal: AbortSignal;
   seconds: number;
   idleSeconds?: number;

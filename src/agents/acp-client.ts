@@ -1,0 +1,25 @@
+// What an ACP agent may ask of us.
+import { client, type ClientApp } from '@agentclientprotocol/sdk';
+import { readFile, writeFile, type Confines } from './acp-files';
+import type { AcpPermissions } from './acp-permissions';
+import type { AcpTerminals } from './acp-terminals';
+import type { AcpUpdates } from './acp-updates';
+
+export function clientFor(
+  lane: Confines,
+  updates: AcpUpdates,
+  permissions: AcpPermissions,
+  terminals: AcpTerminals,
+): ClientApp {
+  return client()
+    .onRequest('session/request_permission', ({ params }) =>
+      permissions.answer(updates.callFor(params.toolCall), params),
+    )
+    .onRequest('fs/read_text_file', ({ params }) => readFile(params, lane))
+    .onRequest('fs/write_text_file', ({ params }) => writeFile(params, lane))
+    .onRequest('terminal/create', async ({ params }) => ({ terminalId: await terminals.create(params) }))
+    .onRequest('terminal/output', ({ params }) => terminals.get(params.terminalId).output())
+    .onRequest('terminal/wait_for_exit', ({ params }) => terminals.get(params.terminalId).exited)
+    .onRequest('terminal/kill', ({ params }) => terminals.get(params.terminalId).kill())
+    .onRequest('terminal/release', ({ params }) => terminals.release(params.terminalId));
+}

@@ -1,0 +1,129 @@
+// One turn of an ACP agent, from starting its program until all of its processes have gone.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { client, RequestError, type PromptResponse } from '@agentclientprotocol/sdk';
+import type { Environment } from '../process/environment';
+import type { Exit } from '../process/launch';
+import { clientFor } from './acp-client';
+import { AcpFailure, failureAt, failureOf } from './acp-failure';
+import { link, type Link } from './acp-link';
+import { AcpPermissions } from './acp-permissions';
+import { openSession } from './acp-session';
+import { AcpTerminals } from './acp-terminals';
+import { AcpUpdates } from './acp-updates';
+import { AcpWatch } from './acp-watch';
+import type { AgentExit, Assignment, Health, Invocation } from './agent';
+import { teller } from './stream';
+
+/** For the answer to a cancelled prompt, which has the tokens, and again for the agent to save its conversation. */
+const GRACE_MS = 2000;
+const HEALTH_SECONDS = 30;
+const LAST_WORDS = 1000;
+
+type Command = Invocation['command'];
+
+export async function runAcp(command: Command, model: string | undefined, assignment: Assignment): Promise<AgentExit> {
+  if (assignment.signal.aborted) return { code: undefined, cutOff: 'aborted', seconds: 0 };
+  return new Turn(command, assignment).run(model);
+}
+
+/** ACP has no way to ask about the login short of opening a conversation. */
+export async function acpHealth(command: Command, env: Environment, cwd: string): Promise<Health> {
+  const linked = link(client(), { command, cwd, env, seconds: HEALTH_SECONDS }, {});
+  const answer = await linked.initialize().catch(() => undefined);
+  await linked.close(0);
+  return { version: answer?.agentInfo?.version };
+}
+
+class Turn {
+  private readonly tell;
+  private readonly watch;
+  private readonly updates;
+  private readonly terminals;
+  private readonly link: Link;
+  /** Set as the prompt is sent. The updates before that replay an earlier turn. */
+  private sessionId: string | undefined;
+  private costAtStart: number | undefined;
+  private lastWords = '';
+
+  constructor(
+    command: Command,
+    private readonly assignment: Assignment,
+  ) {
+    const { cwd, root, env } = assignment;
+    const tell = (this.tell = teller(assignment));
+    const watch = (this.watch = new AcpWatch(assignment));
+    const { ending } = watch;
+    const lane = { cwd, root, tell };
+    const permissions = new AcpPermissions(assignment, (request) => watch.ask(request), tell, ending);
+    this.updates = new AcpUpdates(cwd);
+    this.terminals = new AcpTerminals({ ...lane, env, permissions, ending, onOutput: () => watch.heard() });
+    this.costAtStart = assignment.resume === undefined ? 0 : undefined;
+    this.link = link(
+      clientFor(lane, this.updates, permissions, this.terminals),
+      { command, cwd, env, seconds: Infinity },
+      {
+        onUpdate: (update, sessionId) => this.hear(update, sessionId),
+        onLines: (lines) => {
+          watch.heard();
+          assignment.onRawLines(lines);
+        },
+        onNoise: (line) => (this.lastWords = `${this.lastWords}\n${line}`.slice(-LAST_WORDS)),
+      },
+    );
+  }
+
+  async run(model: string | undefined): Promise<AgentExit> {
+    const { watch, link } = this;
+    const turn = this.converse(model).catch((error: unknown) => error as Error);
+    const outcome = (await Promise.race([turn, watch.ended])) || (await this.cancel(turn));
+    watch.end('over');
+    const [exit] = await Promise.all([link.close(outcome ? GRACE_MS : 0), this.terminals.close()]);
+    this.updates.end(outcome).forEach(this.tell);
+    return { ...this.ending(outcome, exit), seconds: exit.seconds };
+  }
+
+  private async converse(model: string | undefined): Promise<PromptResponse> {
+    const sessionId = await openSession(this.link, this.assignment, model, this.tell);
+    this.watch.ending.throwIfAborted();
+    this.sessionId = sessionId;
+    const prompt = [{ type: 'text' as const, text: this.assignment.prompt }];
+    return { ...(await this.link.agent.request('session/prompt', { sessionId, prompt })) };
+  }
+
+  private async cancel<T>(turn: Promise<T>): Promise<T | undefined> {
+    const { sessionId } = this;
+    if (sessionId === undefined) return undefined;
+    this.link.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
+    return Promise.race([turn, sleep(GRACE_MS, undefined, { ref: false })]);
+  }
+
+  private hear(update: unknown, sessionId: unknown): void {
+    if (this.sessionId === undefined || sessionId !== this.sessionId) return;
+    this.updates.read(update).forEach(this.tell);
+    const { costUsd } = this.updates;
+    if (costUsd === undefined) return;
+    // What a resumed conversation had cost before is not told apart from its first new step.
+    this.costAtStart ??= costUsd;
+    if (costUsd - this.costAtStart >= (this.assignment.budgetUsd ?? Infinity)) this.watch.end('budget');
+  }
+
+  private ending(outcome: PromptResponse | Error | undefined, exit: Exit): Omit<AgentExit, 'seconds'> {
+    const { reason } = this.watch;
+    if (reason !== 'over' && reason !== 'budget') return { code: undefined, cutOff: reason };
+    const isWhole = outcome !== undefined && 'stopReason' in outcome && outcome.stopReason === 'end_turn';
+    if (reason === 'budget' && !isWhole) {
+      return { code: 1, trouble: { kind: 'budget', text: 'It reached the limit of cost.' } };
+    }
+    const failure = outcome instanceof Error ? this.blame(outcome) : outcome && failureAt(outcome.stopReason);
+    if (!failure) return { code: 0 };
+    this.tell({ type: 'error', text: failure.message });
+    return { code: exit.code === 0 ? 1 : (exit.code ?? 1), trouble: failure.trouble };
+  }
+
+  private blame(error: Error): AcpFailure {
+    if (error instanceof AcpFailure) return error;
+    if (error instanceof RequestError) return failureOf(error);
+    if (this.link.isFlooded) return new AcpFailure('It sent requests faster than it took their answers.');
+    return new AcpFailure(`It broke off before the end of its turn. ${this.lastWords.trim() || error.message}`);
+  }
+}

@@ -1,0 +1,50 @@
+// Judges a shell line for an agent that leaves this to us. Whatever is not plainly allowed is left to the user.
+import type { Terms } from './agent';
+import { placeInLane } from './lane-paths';
+import { allowedPrefixes, commandsOf } from './shell-commands';
+
+const MAX_LENGTH = 10_000;
+
+/** Words, quotes, variables and operators: no substitution, subshell, comment or quote that is left open. */
+const PLAIN = /^(?:'[^']*'|"(?:[^"\\$`]|\\.|\$[\w?])*"|\\.|\$[\w?]|&(?!>)|[^'"\\$`()#&])*$/;
+/** cmd.exe has other rules for these. */
+const UNCLEAR_ON_WINDOWS = /['%^!]|\\["&|<>]/;
+const QUOTED_OR_REDIRECTION = /'[^']*'|"(?:[^"\\]|\\.)*"|\\.|([<>][<>&]*)[ \t]*([^ \t<>]*)/gs;
+const LITERAL = /^(?:([\w./@+:][\w./@+:-]*)|'([^'~]+)'|"([^"\\$~]+)")$/;
+
+type Scope = Pick<Terms, 'cwd' | 'root' | 'scripts' | 'permissions'>;
+
+/** Whether the mode "edit" allows each command of a line that starts in `cwd`. */
+export function isAllowedLine(line: string, scope: Scope): boolean {
+  if ([...scope.scripts, ...scope.permissions.allow].some((script) => script.trim() === line.trim())) return true;
+  if (line.length > MAX_LENGTH || !PLAIN.test(line)) return false;
+  if (process.platform === 'win32' && UNCLEAR_ON_WINDOWS.test(line)) return false;
+
+  const commands = commandsOf(line);
+  const target = literal(/^cd +(.*)$/.exec(commands[0] ?? '')?.[1]);
+  const entered = target && placeInLane(target, scope);
+  const rest = entered ? commands.slice(1) : commands;
+  // A `cd` may fail, so a file must be in the lane from either folder. After a further one there is no telling.
+  const folders = entered ? [scope.cwd, entered] : [scope.cwd];
+  const isLost = rest.some((command) => /^(cd|pushd|popd)\b/.test(command));
+  const isInLane = (file: string) => !isLost && folders.every((cwd) => placeInLane(file, { ...scope, cwd }));
+
+  const prefixes = allowedPrefixes(scope);
+  const isListed = (command: string) => prefixes.some((prefix) => `${command} `.startsWith(`${prefix} `));
+  return commands.length > 0 && rest.every((command) => isListed(command) && redirectsWithin(command, isInLane));
+}
+
+function redirectsWithin(command: string, isInLane: (file: string) => boolean): boolean {
+  return [...command.matchAll(QUOTED_OR_REDIRECTION)].every(([, operator, word = '']) => {
+    if (operator === undefined) return true;
+    if (operator === '>&') return /^[12]$/.test(word);
+    const file = literal(word);
+    return /^(<|>>?)$/.test(operator) && file !== undefined && (file === '/dev/null' || isInLane(file));
+  });
+}
+
+/** What a word stands for, when the shell would expand nothing in it. */
+function literal(word = ''): string | undefined {
+  const [, bare, single, double] = LITERAL.exec(word) ?? [];
+  return bare ?? single ?? double;
+}

@@ -1,0 +1,47 @@
+import { fromHome } from '../process/program';
+import type { KnownAgent, Terms } from './agent';
+import { AmpReader } from './amp-reader';
+import { writeAmpSettings } from './amp-settings';
+import { versionOf } from './probe';
+import { runStream } from './stream';
+
+/** An archived thread could not be resumed. `--execute` is last, since it would take a word after it as the prompt. */
+const HEADLESS = ['--stream-json', '--no-ide', '--no-archive-after-execute', '--execute'];
+
+export const amp: KnownAgent = {
+  programs: ['amp'],
+  install: 'npm install -g @ampcode/cli',
+  isUntried: true,
+  create({ model, args = [] }, program) {
+    const argumentsFor = (terms: Terms) => [
+      ...(terms.resume === undefined ? [] : ['threads', 'continue', terms.resume]),
+      ...['--settings-file', writeAmpSettings(terms)],
+      // Amp picks the model from a mode, such as "high".
+      ...(model === undefined ? [] : ['--mode', model]),
+      ...args.map(fromHome),
+    ];
+    return {
+      name: 'Amp',
+      lacks: { cost: 'Amp reports no cost. "amp threads usage" shows it afterwards.' },
+      signIn: [program, 'login'],
+
+      run(assignment) {
+        const { cwd, resume } = assignment;
+        const command = [program, ...argumentsFor(assignment), ...HEADLESS] as const;
+        return runStream(assignment, { command, conversation: resume }, new AmpReader(cwd, resume !== undefined));
+      },
+
+      inTerminal: (terms, sentence) => ({
+        command: [program, ...argumentsFor(terms)],
+        input: sentence,
+        conversation: terms.resume,
+      }),
+
+      // Asking Amp itself would start a login in the browser if there is none.
+      health: async (env, cwd) => ({
+        version: await versionOf(program, env, cwd),
+        isSignedIn: env.AMP_API_KEY ? true : undefined,
+      }),
+    };
+  },
+};

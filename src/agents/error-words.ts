@@ -1,0 +1,34 @@
+// For programs whose errors have no codes of their own. Give it only an error's text, never prose or a tool's output.
+import type { Trouble } from './agent';
+
+/** The first that fits decides: a spent quota and a full context are often sent under another trouble's status. */
+const WORDS: [Trouble['kind'], RegExp][] = [
+  ['context', /context (window|length|limit)|prompt is too long|input is too long|token count.*exceeds/i],
+  ['billing', /(out of|insufficient|not enough) credit|credit balance|payment required|paid credits/i],
+  ['usage-limit', /(usage|rate|request|monthly|daily)[ _-]?limit|quota|too many requests|throttl|resource.exhausted/i],
+  [
+    'login',
+    /unauthori[sz]ed|unauthenticated|authentication[ _](required|failed|error)|not (logged|signed) in|(invalid|missing|no)[ \w-]{0,12}api[ _-]key|api key (is )?(not valid|missing|invalid)|token (has |is )?(expired|invalid)/i,
+  ],
+  [
+    'outage',
+    /overloaded|unavailable|internal server error|bad gateway|high (demand|load)|fetch failed|dispatch failure|\bE(CONN\w+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b/i,
+  ],
+];
+
+const STATUS = /\b(?:status(?: ?code)?|HTTP|error|failed)\W{1,3}([45]\d\d)\b/i;
+const RESET = /(?:resets?|retry|try again) (?:after|in) (?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+)s)?/i;
+
+/** `status` is the HTTP status, where the error has a field for it. */
+export function troubleIn(text: string, status = Number(STATUS.exec(text)?.[1])): Trouble | undefined {
+  const kind = WORDS.find(([, words]) => words.test(text))?.[0] ?? kindOf(status);
+  if (kind !== 'usage-limit') return kind && { kind, text };
+  const [, hours = 0, minutes = 0, seconds = 0] = RESET.exec(text) ?? [];
+  const wait = (Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds);
+  return { kind, text, resetsAt: wait > 0 ? Date.now() + wait * 1000 : undefined };
+}
+
+function kindOf(status: number): Trouble['kind'] | undefined {
+  if (status >= 500) return 'outage';
+  return ({ 401: 'login', 402: 'billing', 408: 'outage', 429: 'usage-limit' } as const)[status];
+}

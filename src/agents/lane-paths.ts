@@ -1,0 +1,50 @@
+import { readlinkSync } from 'node:fs';
+import path from 'node:path';
+import { fromHome } from '../process/program';
+import type { Terms } from './agent';
+
+/** As many as Linux follows before it calls them a loop. */
+const MAX_LINKS = 40;
+const SEPARATOR = process.platform === 'win32' ? /[\\/]/ : '/';
+
+/** Where a name really leads, if that is in the lane and not in a `.git`, whose contents decide what git runs. */
+export function placeInLane(name: string, { cwd, root }: Pick<Terms, 'cwd' | 'root'>): string | undefined {
+  const lane = follow(root, cwd);
+  const isInside = (place: string | undefined) => {
+    if (lane === undefined || place === undefined) return false;
+    const relative = path.relative(lane, place);
+    return !path.isAbsolute(relative) && !relative.split(path.sep).some((part) => /^(\.\.|\.git)$/i.test(part));
+  };
+  // The system takes `link/..` from where the link leads, and many programs cancel the two first. Both must hold.
+  const place = follow(fromHome(name), cwd);
+  return isInside(place) && isInside(follow(path.resolve(cwd, fromHome(name)), cwd)) ? place : undefined;
+}
+
+/** Unlike `realpath`, it also follows a link to something that is not there yet, as a write would. */
+function follow(name: string, folder: string): string | undefined {
+  const ahead: string[] = [];
+  let place = '';
+  const enter = (target: string) => {
+    const { root } = path.parse(target);
+    if (root !== '') place = path.resolve(root);
+    ahead.push(...target.slice(root.length).split(SEPARATOR).reverse());
+  };
+  if (name.length > 4096 || name.includes('\0')) return undefined;
+  enter(path.isAbsolute(name) ? name : `${folder}${path.sep}${name}`);
+  for (let links = 0, part = ahead.pop(); part !== undefined; part = ahead.pop()) {
+    const next = path.join(place, part);
+    const target = targetOf(next);
+    if (target === undefined) place = next;
+    else if (++links > MAX_LINKS) return undefined;
+    else enter(target);
+  }
+  return place;
+}
+
+function targetOf(file: string): string | undefined {
+  try {
+    return readlinkSync(file);
+  } catch {
+    return undefined;
+  }
+}
