@@ -21,6 +21,8 @@ export function codexOptions(
     approval_policy: place === 'terminal' && !isFree ? 'on-request' : 'never',
     web_search: isFree || permissions.web ? 'live' : 'disabled',
     'sandbox_workspace_write.network_access': permissions.web,
+    // A login shell may reset the PATH, and the agent would not find the programs that the check finds.
+    allow_login_shell: false,
     // Otherwise a dialog holds up the first message. This trust is not saved.
     ...(place === 'terminal' && { projects: { [cwd]: { trust_level: 'trusted' } } }),
     ...mcp.settings,

@@ -41,6 +41,8 @@ const TROUBLES: [Trouble['kind'], RegExp][] = [
   ['outage', /^Reconnecting/],
 ];
 
+const REFUSAL = /^\S+ ERROR codex_core::tools::router: error=(?:patch rejected: ([^;]*)|[^`]*`(.*)` rejected: )/;
+
 const VERBS: Partial<Record<string, string>> = { add: 'Writing', delete: 'Deleting' };
 
 export class CodexReader implements Reader {
@@ -82,10 +84,13 @@ export class CodexReader implements Reader {
     }
   }
 
-  /** Its own log, which matters only if it does not start. */
+  /** Its own log, which alone tells of a refused call, or of why it did not start. */
   readError(line: string): AgentEvent[] {
     if (/^error\b/i.test(line)) this.startError ??= line;
-    return [];
+    const [, patch, command] = REFUSAL.exec(line) ?? [];
+    // With no `command`, since nothing in `permissions.allow` would have Codex run it.
+    const text = command === undefined ? patch && `an edit (${patch})` : unwrap(command);
+    return text ? [{ type: 'denied', text }] : [];
   }
 
   end({ code }: Exit): AgentEvent[] {

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import type { Environment } from '../process/environment';
 import { fromHome } from '../process/program';
 import type { KnownAgentConfig } from '../sprint/agent-config';
 import type { Terms } from './agent';
@@ -20,6 +21,14 @@ export function geminiArguments({ model, args = [] }: KnownAgentConfig, terms: T
   ];
 }
 
+/** `--skip-trust` does not cover an included folder, which its screen would ask about. */
+export function trustInLane({ cwd, root, scratch }: Terms): Environment {
+  if (cwd === root) return {};
+  const file = path.join(scratch, `gemini-trust-${path.basename(root)}.json`);
+  writeFileSync(file, JSON.stringify({ [root]: 'TRUST_FOLDER' }));
+  return { GEMINI_CLI_TRUSTED_FOLDERS_PATH: file };
+}
+
 function permissionArguments(terms: Terms): string[] {
   if (terms.permissions.mode === 'all') return ['--approval-mode', 'yolo'];
   const file = path.join(terms.scratch, `gemini-policy-${path.basename(terms.root)}.toml`);
@@ -29,11 +38,16 @@ function permissionArguments(terms: Terms): string[] {
   return ['--approval-mode', 'auto_edit', '--policy', usersOwn, '--policy', file];
 }
 
-/** What is allowed has the lowest priority and what is denied the highest, so that the user's own denials hold. */
+/** What is allowed has a low priority and what is denied the highest, so that the user's own denials hold. */
 function rulesFor(terms: Terms): Rule[] {
-  const allow = { decision: 'allow', priority: 0 };
+  const allow = { decision: 'allow', priority: 1 };
+  const deny = { decision: 'deny', priority: 999 };
   return [
-    { toolName: WEB_TOOLS, ...(terms.permissions.web ? allow : { decision: 'deny', priority: 999 }) },
+    { toolName: WEB_TOOLS, ...(terms.permissions.web ? allow : deny) },
+    // Headless, it leaves its plan mode with every permission.
+    { toolName: 'enter_plan_mode', ...deny },
+    // Under this rule it runs what it knows to only look, such as `git status`. Headless, the rest is denied.
+    { toolName: 'run_shell_command', decision: 'ask_user', priority: 0 },
     // It judges each command of a compound line by itself. Without redirection, `npm test 2>&1` would be denied.
     ...allowedPrefixes(terms).map((commandPrefix) => ({
       ...{ toolName: 'run_shell_command', commandPrefix, allowRedirection: true },

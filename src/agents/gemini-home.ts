@@ -5,6 +5,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
 import type { Environment } from '../process/environment';
+import type { McpServers } from '../sprint/agent-config';
 import type { Terms } from './agent';
 
 const FOLDER = '.gemini';
@@ -51,12 +52,19 @@ export function homeWithServers({ mcpServers, scratch, root, env }: Terms): Envi
   }
 
   const settings = readSettings(real);
-  const ours = Object.entries(mcpServers).map(
-    ([name, server]) => [name, 'url' in server ? { type: 'http', ...server } : server] as const,
-  );
+  const ours = Object.entries(mcpServers).map(([name, server]) => [name, entryFor(server)] as const);
   const merged = { ...settings, mcpServers: { ...settings.mcpServers, ...Object.fromEntries(ours) } };
   writeFileSync(path.join(copy, SETTINGS), JSON.stringify(merged), { mode: 0o600 });
   return { GEMINI_CLI_HOME: path.dirname(copy) };
+}
+
+function entryFor(server: McpServers[string]): object {
+  // It would take the rest of a key with a `$` in it for the name of a variable.
+  const literal = (values: Record<string, string>) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value.replaceAll('$', '\\$')]));
+  return 'url' in server
+    ? { type: 'http', url: server.url, headers: literal(server.headers) }
+    : { ...server, env: literal(server.env) };
 }
 
 function readSettings(folder: string): z.infer<typeof settingsSchema> {

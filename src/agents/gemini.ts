@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { unset } from '../process/environment';
 import type { Invocation, KnownAgent, Terms } from './agent';
-import { geminiArguments } from './gemini-arguments';
+import { geminiArguments, trustInLane } from './gemini-arguments';
 import { GeminiReader } from './gemini-events';
 import { homeWithServers, isSignedIn } from './gemini-home';
 import { versionOf } from './probe';
@@ -18,7 +18,7 @@ export const gemini: KnownAgent = {
       const conversation = terms.resume ?? randomUUID();
       return {
         command: [program, ...args, ...geminiArguments(config, terms, conversation)],
-        env: { ...unset(terms.env, OUTER_SESSION), ...homeWithServers(terms) },
+        env: { ...unset(terms.env, OUTER_SESSION), ...homeWithServers(terms), ...trustInLane(terms) },
         conversation,
       };
     };

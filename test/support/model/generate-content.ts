@@ -17,7 +17,10 @@ const Body = z.object({
 /** The Gemini API, with Gemini CLI's names for tools. */
 export const generateContent: WireFormat = {
   path: /:streamGenerateContent$/,
-  decode: (value) => ({ request: toRequest(Body.parse(value)), encode: toResponse }),
+  decode(value) {
+    const request = toRequest(Body.parse(value));
+    return { request, encode: (reply) => toResponse(reply, request) };
+  },
 };
 
 function toRequest({ contents, tools }: z.infer<typeof Body>): ModelRequest {
@@ -32,7 +35,7 @@ function toRequest({ contents, tools }: z.infer<typeof Body>): ModelRequest {
   };
 }
 
-function toResponse(reply: Reply): HttpResponse {
+function toResponse(reply: Reply, { tools }: ModelRequest): HttpResponse {
   switch (reply.kind) {
     case 'say':
       // In pieces, as from the service.
@@ -42,6 +45,8 @@ function toResponse(reply: Reply): HttpResponse {
     case 'write':
       return call('write_file', { file_path: reply.path, content: reply.content });
     case 'run':
+      // A tool that no other move stands for, such as an MCP server's, is run by its name.
+      if (tools.includes(reply.command)) return call(reply.command, {});
       return call('run_shell_command', { command: reply.command });
     case 'usage-limit': {
       const delay = `${Math.ceil((reply.resetsAt.getTime() - Date.now()) / 1000)}s`;

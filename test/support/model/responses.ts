@@ -54,8 +54,12 @@ function toResponse(reply: Reply): HttpResponse {
       return answer({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: reply.text }] });
     case 'read':
       return shell(`cat '${reply.path}'`);
-    case 'run':
-      return shell(reply.command);
+    case 'run': {
+      // An MCP server's tool is run by its name, such as "mcp__tiny.ping".
+      const [, namespace, name] = /^(mcp__\w+)\.(\w+)$/.exec(reply.command) ?? [];
+      if (!name) return shell(reply.command);
+      return answer({ type: 'function_call', call_id: randomUUID(), namespace, name, arguments: '{}' });
+    }
     case 'write': {
       const lines = reply.content.replace(/\n$/, '').replace(/^/gm, '+');
       const input = `*** Begin Patch\n*** Add File: ${reply.path}\n${lines}\n*** End Patch\n`;
