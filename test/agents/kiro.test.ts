@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import type { Terms, Trouble } from '../../src/agents/agent';
+import { findAgent } from '../../src/agents/catalogue';
+import { kiro } from '../../src/agents/kiro';
+import { cases, describePosix, folderWith } from '../support/builders';
+import { createProject } from '../support/engine/project';
+import { asksFor, says, stage, STAND_IN } from './acp-fixture';
+
+const SPEAKS_ACP = `exec '${process.execPath}' '${STAND_IN}' "$@"`;
+
+function kiroThat(script: string, model?: string) {
+  const program = path.join(folderWith({ 'kiro-cli': `#!/bin/sh\n${script}\n` }), 'kiro-cli');
+  return kiro.create({ kind: 'kiro', model }, program);
+}
+
+describePosix('Kiro, played by a stand-in', () => {
+  it('lands a story under its old name', async () => {
+    const { env } = stage({ steps: [{ shell: 'work' }, says('Done.')] });
+    const project = createProject({ config: { agent: 'q' } });
+    project.limitPrograms('git', 'sh', 'mkdir', 'grep', 'sed');
+    project.stage.install('q', SPEAKS_ACP);
+    Object.assign(project.env, { ACP_SCRIPT: env.ACP_SCRIPT, ACP_NOTES: env.ACP_NOTES });
+    await project.ralph('run').exits(0);
+    assert.deepEqual([project.landed('src/A.txt'), await project.board()], ['A works', { A: 'done verified 1' }]);
+  });
+
+  it('is taken from a program called q only when it is named', async () => {
+    const project = createProject();
+    project.limitPrograms();
+    project.stage.install('q', 'exit 1');
+    const settings = ['auto', 'kiro', 'q'] as const;
+    const found = await project.within(async () => settings.map((setting) => findAgent(setting, project.workspace)));
+    assert.deepEqual(
+      found.map((agent) => 'run' in agent && agent.name),
+      [false, 'Kiro', 'Kiro'],
+    );
+  });
+
+  it('resumes with a model, and has a request judged by the call that it announced', async () => {
+    const call = { toolCallId: 'call', title: 'Running: make' };
+    const play = stage({
+      isCut: true,
+      initialize: { agentCapabilities: { loadSession: true } },
+      session: { models: { currentModelId: 'auto', availableModels: [{ modelId: 'big', name: 'big' }] } },
+      steps: [
+        { print: '{"jsonrpc":"2.0","method":"_kiro.dev/metadata","params":{"contextUsagePercentage":3}}\n' },
+        { update: { sessionUpdate: 'tool_call', ...call, kind: 'execute', rawInput: { command: 'make' } } },
+        ...[asksFor(call), says('Nøt'), says(' made ✓')],
+      ],
+    });
+    assert.equal((await play.run({ resume: 'talk-1' }, kiroThat(SPEAKS_ACP, 'big'))).code, 0);
+    assert.deepEqual([play.got('arguments'), play.got('session/set_model')[0].modelId], [[['acp']], 'big']);
+    assert.deepEqual(play.events, [
+      { type: 'conversation', id: 'talk-1' },
+      { type: 'doing', text: 'Running make' },
+      { type: 'denied', text: 'make', command: 'make' },
+      { type: 'said', text: 'Nøt made ✓' },
+    ]);
+  });
+
+  cases<[string, Trouble['kind']]>(
+    'knows the error',
+    async ([data, kind]) => {
+      const play = stage({ errors: { 'session/prompt': { code: -32603, message: 'Internal error', data } } });
+      assert.equal((await play.run({}, kiroThat(SPEAKS_ACP))).trouble?.kind, kind);
+    },
+    {
+      'of the monthly limit': ['The monthly usage limit has been reached', 'usage-limit'],
+      'of the rate limit': ['Kiro rate limit reached', 'usage-limit'],
+      'of an expired login': ['Authentication failed. Your session may have expired.', 'login'],
+    },
+  );
+
+  it('is known to be signed out, or signed in', async () => {
+    const play = stage({});
+    const version = '[ "$1" = --version ] && echo kiro-cli 2.24.0 && exit';
+    const signedOut = kiroThat(`${version}; echo "error: You are not logged in" >&2; exit 1`);
+    assert.equal((await play.run({}, signedOut)).trouble?.kind, 'login');
+    assert.deepEqual(await signedOut.health(play.env, play.root), { version: '2.24.0', isSignedIn: false });
+    assert.equal((await kiroThat('echo Logged in').health(play.env, play.root)).isSignedIn, true);
+  });
+
+  it('says so when it is from before ACP', async () => {
+    const play = stage({});
+    await play.run({}, kiroThat(`echo "error: unrecognized subcommand 'acp'" >&2; exit 2`));
+    assert.match(play.texts('error').join(), /1\.25 or later/);
+  });
+
+  it('opens its own screen', () => {
+    const terms = { cwd: '.', root: '.', scratch: '.', env: {}, scripts: [], mcpServers: {} };
+    const opens = (changes: Pick<Terms, 'permissions' | 'resume'>) =>
+      kiro
+        .create({ kind: 'kiro', model: 'big' }, 'k')
+        .inTerminal?.({ ...terms, ...changes }, 'Go.')
+        .command.join(' ');
+    assert.equal(
+      opens({ permissions: { mode: 'edit', allow: [], web: true } }),
+      'k chat Go. --trust-tools=read,grep,glob,write,web_search,web_fetch --model big',
+    );
+    assert.equal(
+      opens({ permissions: { mode: 'all', allow: [], web: false }, resume: 'id' }),
+      'k chat Go. --trust-all-tools --resume-id id --model big',
+    );
+  });
+});
