@@ -10,6 +10,7 @@ cases<[string, string]>('what looks like a key is hidden', ([text, masked]) => a
   "Anthropic's": [`key=sk-ant-api03-${body(40)};`, 'key=[hidden];'],
   "OpenAI's": [`"sk-${body(48)}"`, '"[hidden]"'],
   "GitHub's": [`ghp_${body(36)} github_pat_${body(60)}`, '[hidden] [hidden]'],
+  "a webhook's": [`HOOK=whsec_${body(32)}`, 'HOOK=[hidden]'],
   "Amazon's": [`AKIA${body(16).toUpperCase()}`, '[hidden]'],
   'a JSON web token': [`eyJ${body(20)}.eyJ${body(20)}.${body(20)}`, '[hidden]'],
   'a bearer token': [`Authorization: Bearer ${body(30)}`, 'Authorization: Bearer [hidden]'],
@@ -24,6 +25,22 @@ cases<string>('ordinary output is left alone', (text) => assert.equal(maskShapes
   'an address with a port': 'http://localhost:3000/@scope/name git@example.invalid:app.git',
   'prose about tokens': 'Bearer authentication is required; token: expired',
 });
+
+cases<[string, string]>(
+  'a value from a settings file is hidden whole',
+  ([line, value]) => {
+    const secrets = new Secrets();
+    secrets.learnFrom(`${line}\r\nPORT=3000\n`);
+    assert.equal(secrets.mask(`<${value}> 3000`), '<[hidden]> 3000');
+  },
+  {
+    'with spaces, in double quotes': ['DB_PASSWORD="purple made up9" # Ours.', 'purple made up9'],
+    'with a double quote, in single ones': [`DB_PASSWORD='made "up" # 9'`, 'made "up" # 9'],
+    'with spaces and no quotes': ['SMTP_PASS=abcd efgh ijkl mnop # Ours.', 'abcd efgh ijkl mnop'],
+    'with a slash at its start': [`AWS_SECRET_ACCESS_KEY=/${body(20)}/${body(18)}`, `/${body(20)}/${body(18)}`],
+    'with a dot at its start': ['DB_PASSWORD=.made!up9', '.made!up9'],
+  },
+);
 
 describe('a known value', () => {
   it('is hidden when its name says that it is secret, as it is and as JSON or an address would write it', () => {
@@ -40,6 +57,7 @@ describe('a known value', () => {
       MAX_TOKEN: '20000000',
       SSH_AUTH_SOCK: 'agent.1234',
       KEY: '/etc/key1',
+      SIGNING_KEY: '/Users/Sam2/Projects/MyApplication/key',
       MONKEY: 'banana-split',
     };
     const text = Object.values(env).join(' ');
