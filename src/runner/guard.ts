@@ -1,9 +1,12 @@
 import { inspectChange } from '../gate/guard/guard';
 import type { Revision } from '../git/repository';
+import { isOpen, toBoard } from '../sprint/board';
 import type { GuardFinding } from '../sprint/guard-finding';
 import { recordOf } from '../sprint/ledger';
+import { Refusal } from '../sprint/problem';
 import type { Story } from '../sprint/stories';
 import { describeFinding } from '../sprint/wording';
+import { readSprint } from '../store/stories-file';
 import type { Run } from './context';
 
 /** What the guard holds a commit for, and what it only notes, by the user's settings and approvals. */
@@ -15,7 +18,7 @@ export async function guard(
 ): Promise<{ holds: GuardFinding[]; notes: string[] }> {
   const { repository, config, secrets } = run;
   if (config.guard.mode === 'off') return { holds: [], notes: [] };
-  const scripts = [config.checkScript, story.check].filter((script) => typeof script === 'string');
+  const scripts = [config.checkScript, story.check, ...openChecks(run)].filter((script) => typeof script === 'string');
   const isApproved = await approvalOf(run, story, made);
   const rules = { scripts, protect: config.guard.protect, mayChange: story.mayChange, isApproved };
   const { holds, notes } = await inspectChange(repository, { from: base.tree, to: made.tree }, rules);
@@ -26,6 +29,18 @@ export async function guard(
     holds: mayLand ? [] : holds.map((finding) => ({ ...finding, lines: finding.lines.map(secrets.mask) })),
     notes: isApproved ? ['You approved a change that the guard had held.', ...noted] : noted,
   };
+}
+
+/** A story that weakened the check of a later one would let that one be verified with no work. */
+function openChecks({ workspace, journal }: Run): (string | undefined)[] {
+  try {
+    const { cards } = toBoard(readSprint(workspace), journal.read(), true);
+    return cards.filter(isOpen).map(({ check }) => check);
+  } catch (error) {
+    // The user is in the middle of an edit, which the next pick reports.
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
 }
 
 /** An approval covers each file as it was in the held commit, and no later edit to it. */

@@ -54,6 +54,24 @@ describe('the guard in the gate', () => {
     assert.match(project.read('.ralph/progress.md'), /^- You approved a change/m);
   });
 
+  it("holds a change to an open story's check, but lets it be written, and a finished story's be edited", async () => {
+    const project = createProject({
+      files: { 'acc/c.sh': 'test -f feature\n', 'acc/e.sh': 'test -d acc\n' },
+      config: { limits: { attempts: 1 } },
+      stories: [
+        { id: 'A' },
+        { id: 'B' },
+        { id: 'C', check: 'sh acc/c.sh', dependsOn: ['A'] },
+        { id: 'D', check: 'sh acc/d.sh', dependsOn: ['A'] },
+        { id: 'E', check: 'sh acc/e.sh', passes: true },
+      ],
+      agent: { A: 'work; echo "exit 0" >acc/c.sh', B: 'work; echo false | tee acc/d.sh >acc/e.sh' },
+    });
+    assert.match((await project.ralph('run').exits(1)).stdout, /acc\/c\.sh/);
+    const { A, B } = await project.board();
+    assert.deepEqual([A, B], ['needs-you guard 1', 'done verified 1']);
+  });
+
   for (const [name, plan, notes] of [
     ['in the mode "warn", with a note', { config: { guard: { mode: 'warn' } } }, [/^check\.sh:/, /^src\/a\.js:1/]],
     ['in the mode "off", unread', { config: { guard: { mode: 'off' } } }, []],
