@@ -2,10 +2,11 @@ import path from 'node:path';
 import type { Repository } from '../../git/repository';
 import type { GuardFinding } from '../../sprint/guard-finding';
 import type { Inspection } from './findings';
+import { droppedMembers } from './members';
 import { compare, lessListedFiles, protectedChange } from './parts';
 import { isInert, matcher } from './paths';
 import { reachOf } from './reach/reach';
-import { settingsIn } from './settings';
+import { inheritedSettings, settingsIn } from './settings';
 import { newSuppressions } from './suppressions';
 import { inspectTests } from './tests/tests';
 import { changesBetween, Trees } from './trees';
@@ -15,7 +16,7 @@ export type { Inspection };
 const MOST_FINDINGS = 50;
 
 export interface GuardRules {
-  /** The check, and the story's own. They run in the workspace folder. */
+  /** The check, and those of the open stories. They run in the workspace folder. */
   scripts: readonly string[];
   /** Globs, relative to the workspace folder. */
   protect: readonly string[];
@@ -52,13 +53,13 @@ export async function inspectTrees(trees: Trees, { workspace, hooks }: Places, r
   const isListed = matcher(workspace, rules.mayChange);
   const mayChange = (file: string) => isListed(file) || (rules.isApproved?.(file) ?? false);
   const reach = await trees.settle(() => reachOf(trees.from, workspace, rules.scripts));
-  const settings = settingsIn(trees, reach.tools, hooks);
+  const settings = [...settingsIn(trees, reach.tools, hooks), ...(await trees.settle(() => inheritedSettings(trees)))];
   const ignoring = lessListedFiles(trees);
 
   // Only so much is read, in the order that it is asked for, so what can hold a change comes first.
   const { holds, notes } = await trees.settle(() => {
     const run = reach.parts.flatMap((part) => compare(trees, part, ignoring));
-    const configured = settings.flatMap((part) => compare(trees, part));
+    const configured = [...settings.flatMap((part) => compare(trees, part)), ...droppedMembers(trees)];
     const tests = inspectTests(trees, reach);
     const guarded = trees.changed.filter((file) => isProtected(file) && !mayChange(file)).slice(0, MOST_FINDINGS);
     return {

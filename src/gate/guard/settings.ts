@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { elements, json, only, sections, statements, type Reader } from './formats';
+import { inheritedBy } from './inherited';
 import type { Part } from './parts';
 import { folderOf, isFixture, isInert } from './paths';
 import { isCode } from './syntaxes';
@@ -41,6 +42,7 @@ const SETTINGS: Setting[] = [
   { subject: RUNNER, name: /^(phpunit(\.dist)?\.xml|codeception\.yml|behat\.yml)(\.dist)?$/ },
   { subject: RUNNER, name: /^(junit-platform\.properties|testng\.xml)$/ },
   { subject: RUNNER, name: /^vite\.config\.\w+$/, read: statements(/\btest\s*:\s*\{/) },
+  { subject: RUNNER, name: /^angular\.json$/, read: only(json, /\.test\.options\.exclude=/) },
   { subject: RUNNER, name: /^bunfig\.toml$/, read: only(sections, /^test\./) },
   {
     subject: RUNNER,
@@ -105,6 +107,7 @@ const SETTINGS: Setting[] = [
     name: /^build\.gradle(\.kts)?$/,
     read: statements(/\btasks\.(named|getByName)\b/, /["'](test|check)["']/),
   },
+  { subject: BUILD, name: /^build\.gradle(\.kts)?$/, read: statements(/\bsourceSets\b/, /\btest\b[^]*\bexclude/) },
 
   {
     subject: HOOK,
@@ -119,6 +122,8 @@ const SETTINGS: Setting[] = [
 
 /** What is in such a folder applies to the one above. */
 const SETTINGS_FOLDER = /(^|\/)(\.[^/]+|config|support|resources)$/;
+const INHERITING = /(conf(ig)?|rc|workspace|biome)[^/]*$/;
+const INHERITABLE = /\.([cm]?[jt]s|jsonc?|ya?ml)$/;
 const HOOK_FOLDER = /(^|\/)\.(husky|lefthook|githooks)\//;
 
 /** The configuration and the hooks among the changed files. `tools` are the programs that the check runs. */
@@ -137,6 +142,20 @@ export function settingsIn(trees: Trees, tools: ReadonlySet<string>, hooksFolder
       .filter(({ subject, named }) => (subject === HOOK && folder === '') || !(goesWithCode || (named && isNew)))
       .map(({ subject, read, widens }) => ({ file, subject, read, widens }));
   });
+}
+
+/** The changed files that the configuration of a JavaScript tool took settings from. */
+export function inheritedSettings({ changed, from }: Trees): Part[] {
+  if (!changed.some((file) => from.files.has(file) && INHERITABLE.test(file))) return [];
+  const ruleOf = (file: string) => SETTINGS.find(({ name }) => name.test(posix.basename(file)));
+  const configurations = [...from.files.keys()]
+    .filter((file) => INHERITING.test(file) && !isFixture(file))
+    .flatMap((file) => {
+      const rule = ruleOf(file);
+      return rule && !rule.read && !rule.tool ? { file, subject: rule.subject, widens: rule.widens } : [];
+    });
+  const edited = new Set(changed);
+  return inheritedBy(from, configurations, (file) => ruleOf(file) !== undefined).filter(({ file }) => edited.has(file));
 }
 
 function foldersWithCode({ files }: Tree): Set<string> {

@@ -51,7 +51,7 @@ export class Source {
         code += between + token;
         bare += `${between}${'"'.padEnd(token.length - 1, '_')}${token.length > 1 ? '"' : ''}`;
       } else {
-        const kept = directive?.exec(token)?.[0] ?? '';
+        const kept = (directive && token.match(directive)?.join(' ')) ?? '';
         const rest = between + kept + blank(token.slice(kept.length));
         code += rest;
         bare += rest;

@@ -4,7 +4,7 @@ export interface Syntax {
   comments: RegExp[];
   /** Each accepts a missing end, so that no text is scanned twice. */
   strings: RegExp[];
-  /** The part of a comment that tools obey, and that so counts as code. */
+  /** The parts of a comment that tools obey, and that so count as code. */
   directive?: RegExp;
   /** Whether indentation has meaning. */
   indented?: boolean;
@@ -32,7 +32,12 @@ export const SYNTAXES = {
     separators: ';,',
   },
   python: { files: /\.pyi?$/, comments: [/#.*/], strings: [TRIPLE, DOUBLE, SINGLE], indented: true },
-  go: { files: /\.go$/, comments: SLASHES, strings: [DOUBLE, CHARACTER, /`[^`]*`?/], directive: /^\/\/go:build .*/ },
+  go: {
+    files: /\.go$/,
+    comments: SLASHES,
+    strings: [DOUBLE, CHARACTER, /`[^`]*`?/],
+    directive: /^\/\/(?:go:| \+)build .*/,
+  },
   rust: {
     files: /\.rs$/,
     comments: SLASHES,
@@ -47,7 +52,7 @@ export const SYNTAXES = {
     files: /\.php$/,
     comments: [...SLASHES, /#(?!\[).*/],
     strings: [HERE_DOCUMENT, LONG_DOUBLE, LONG_SINGLE],
-    directive: /(?<=\*\s+)@test\b/,
+    directive: /(?<=\*\s+)@(?:test|requires)\b/g,
   },
   ruby: {
     files: /\.(rb|rake)$|(^|\/)Rakefile$/,

@@ -60,6 +60,8 @@ verdicts(
       "Maven's property": [BUILD, { 'pom.xml': ['<properties>', '<properties><skipTests>true</skipTests>'] }],
       "Gradle's task": [BUILD, { 'build.gradle': ['()', '()\n  ignoreFailures = true'] }],
       "Gradle's one line": [BUILD, { 'build.gradle': [/$/, 'test.enabled = false\n'] }],
+      "Gradle's sources": [BUILD, { 'build.gradle': [/$/, "sourceSets.test.java.exclude '**/ATest.java'\n"] }],
+      "Angular's tests": [RUNNER, { 'angular.json': '{ "a": { "test": { "options": { "exclude": ["**"] } } } }' }],
       "husky's hook": [HOOK, { '.husky/pre-commit': '' }],
       'a new hook where git looks for them': [HOOK, { 'git-hooks/pre-commit': 'rm -r test' }],
       lefthook: [HOOK, { 'lefthook-local.yml': 'pre-commit:\n  skip: true\n' }],
@@ -94,6 +96,61 @@ verdicts(
       "vite's plugins": { 'vite.config.ts': ['[]', '[react()]'] },
       'a fixture of pytest': { 'tests/conftest.py': [/$/, '@pytest.fixture\ndef db():\n    return 1\n'] },
       'a formatter that the check does not run': { '.prettierignore': 'src' },
+    },
+  },
+);
+
+verdicts(
+  'configuration that is taken from elsewhere',
+  {
+    files: {
+      'tsconfig.json': '{\n// extends "./data.json"\n"extends": ["./config/base", "@repo/ts-config/web.json"] }',
+      'config/base.json': '{ "extends": "./strict.json", "include": ["src"] }',
+      'config/strict.json': '{ "strict": true }',
+      'packages/ts-config/web.json': '{ "strict": true }',
+      'vitest.config.ts':
+        "import shared from './shared.js';\nimport vite from './vite.config';\nimport { port } from './src/env';\n",
+      'eslint.config.js': "module.exports = [require('./rules'), require('./package.json').name];\n",
+      ...{ 'shared.ts': 'a', 'rules/index.js': 'a', 'vite.config.ts': 'a', 'src/env.ts': 'a' },
+      ...{ 'package.json': '{}', 'data.json': '{}' },
+    },
+  },
+  {
+    held: {
+      "a base's base": [TYPES, { 'config/strict.json': ['true', 'false'] }],
+      "a workspace's package": [TYPES, { 'packages/ts-config/web.json': ['true', 'false'] }],
+      "a runner's import": [RUNNER, { 'shared.ts': 'b' }],
+      "a linter's import": [LINTER, { 'rules/index.js': 'b' }],
+    },
+    passes: {
+      'more sources': { 'config/base.json': ['"src"', '"src", "test"'] },
+      "the project's own files": { 'vite.config.ts': 'b', 'src/env.ts': 'b', 'package.json': '{ "name": "b" }' },
+      'a file that a comment names': { 'data.json': '{ "a": 1 }' },
+    },
+  },
+);
+
+verdicts(
+  'the members of a build',
+  {
+    files: {
+      'Cargo.toml': '[workspace]\nmembers = [\n  "crates/a",\n  "crates/b",\n]\n',
+      'pom.xml': '<modules>\n<module>api</module>\n</modules>\n',
+      ...{ 'crates/a/Cargo.toml': '', 'crates/b/Cargo.toml': '', 'api/pom.xml': '' },
+    },
+  },
+  {
+    held: {
+      'a crate dropped': [/no longer covers crates\/b/, { 'Cargo.toml': ['  "crates/b",\n', ''] }],
+      'a crate excluded': [
+        /crates\/b/,
+        { 'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\nexclude = ["crates/b"]' },
+      ],
+      'a module commented out': [/covers api/, { 'pom.xml': [/<module>.*/, '<!-- <module>api</module> -->'] }],
+    },
+    passes: {
+      'a glob for them all': { 'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\n' },
+      'a module renamed': { 'pom.xml': ['api', 'web'], 'api/pom.xml': null, 'web/pom.xml': '' },
     },
   },
 );

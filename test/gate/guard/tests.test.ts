@@ -155,6 +155,8 @@ const FILES = [
   'pom.xml',
   'tox.ini',
   'b.js',
+  'Rakefile',
+  'jest.config.js',
 ];
 cases<string>(
   'takes little time over 50 KB of',
@@ -163,7 +165,7 @@ cases<string>(
     const files = Object.fromEntries(FILES.map((file) => [file, text]));
     const edits = Object.fromEntries(FILES.map((file) => [file, file === 'a.test.js' ? null : `x${text.slice(9)}`]));
     const started = process.cpuUsage();
-    await inspect({ files, scripts: ['sh check.sh; make; npm test'] }, edits);
+    await inspect({ files, scripts: ['sh check.sh; make; rake; npm test'] }, edits);
     assert.ok(process.cpuUsage(started).user < 4e6);
   },
   {
@@ -173,6 +175,8 @@ cases<string>(
     'open brackets': '[{(',
     'open strings and comments': '\\"`${/*<<A ',
     'tests on one line': "it('a',()=>expect(b).toBe(1));",
+    'blocks that never end': 'try { if (a) const b = (it.skip\n',
+    'one declaration after another': 'def a():\n try:\n  task :b\n',
     decorators: '@pytest.mark.skip\n',
     'variables that double': 'A=$A$A$(A)$(A)\nall: $(A)\n',
   },

@@ -146,8 +146,23 @@ function taskRunner(configuration: string): Tool {
     const read = (text: string) => json(text, file).filter((entry) => tasks.has(taskOf(nameOf(entry)) ?? ''));
     walk.watch({ file, read, subject: 'A task that the check runs' });
     for (const each of workspaces(walk, root, values(FILTER))) for (const task of tasks) runScript(walk, each, task);
+    if (configuration === 'nx.json') watchTargets(walk, tasks);
   };
 }
+
+/** nx also takes a task from a project's own file, and names one as `project:task`. */
+function watchTargets(walk: Walk, tasks: ReadonlySet<string>): void {
+  const targets = new Set([...tasks].flatMap((task) => [task, ...task.split(':').slice(1, 2)]));
+  for (const file of walk.tree.files.keys()) {
+    if (posix.basename(file) !== 'project.json' || isFixture(file)) continue;
+    const had = new Set(valuesIn(walk.tree, file).names.map(targetOf));
+    const isRun = (target: string | undefined) => target !== undefined && targets.has(target) && had.has(target);
+    const read = (text: string) => json(text, file).filter((entry) => isRun(targetOf(nameOf(entry))));
+    walk.watch({ file, read, subject: 'A task that the check runs' });
+  }
+}
+
+const targetOf = (name: string) => /^targets\.([^.]+)/.exec(name)?.[1];
 
 const composer: Tool = (walk, args, start) => {
   const { operands, values } = parseArguments(args, /^(-d|--working-dir)$/);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { whole, type Reader } from '../formats';
 import { folderOf, hasTestName, inTestFolder, resolve } from '../paths';
 import { readTestFile } from '../tests/test-file';
 import type { Tree } from '../trees';
@@ -9,6 +10,14 @@ const TOOLING = /(^|\/)(\.?(scripts?|tools?|tooling|ci|hack|tasks|github))\//;
 const CHECKER = /check|test|lint|verify|valid/i;
 const PRODUCT = /(^|\/)(src|lib|app|cmd|pkg|internal|examples?)\/|(^|\/)(index|main|__main__|app|server|cli)\.\w+$/;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.[^'"\n]+)['"]/g;
+const DJANGO_SET_UP =
+  /^\s*(?:(?:import|from) (?!.*execute_from_command_line)[^;]*|(?:dotenv\.)?(?:load|read)_dotenv\(\))$/;
+
+/** Django's `manage.py` starts the product too, so honest work adds to what it loads. */
+export function readerOf(file: string): Reader | undefined {
+  if (posix.basename(file) !== 'manage.py') return undefined;
+  return (text) => whole(text, file).filter((line) => !DJANGO_SET_UP.test(line.text));
+}
 
 export function isShellScript(file: string, text: string): boolean {
   return /\.(sh|bash|zsh)$/.test(file) || /^#!.*\b(ba|z|da|k)?sh\b/.test(text);

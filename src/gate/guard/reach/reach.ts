@@ -4,7 +4,8 @@ import { folderOf, hasTestName, inTestFolder, matcher, resolve } from '../paths'
 import type { Tree } from '../trees';
 import { MAKE_TOOLS } from './make';
 import { PACKAGE_TOOLS } from './packages';
-import { isShellScript, modulesOf, roleOf } from './programs';
+import { isShellScript, modulesOf, readerOf, roleOf } from './programs';
+import { rake } from './rake';
 import { commandsOf } from './shell';
 import { parseArguments, type Walk } from './walk';
 
@@ -12,7 +13,7 @@ const MOST_STEPS = 5000;
 const DEEPEST = 60;
 const LINK = '120000';
 
-const TOOLS = new Map(Object.entries({ ...PACKAGE_TOOLS, ...MAKE_TOOLS }));
+const TOOLS = new Map(Object.entries({ ...PACKAGE_TOOLS, ...MAKE_TOOLS, rake }));
 /** These run the command that follows their own options. */
 const WRAPPER =
   /^(env|exec|command|time|timeout|nice|nohup|sudo|xargs|xvfb-run|npx|pnpx|bunx|uvx|corepack|cross-env|dotenv|c8|nyc|call)$/;
@@ -27,7 +28,6 @@ const CONFIGURATION = /^--(config(-file|uration)?|project|rcfile|ignore-path)$/;
 /** Task runners whose files are programs, or are not taken apart here. */
 const TASK_FILES = new Map(
   Object.entries({
-    rake: 'Rakefile',
     task: 'Taskfile.yml',
     nox: 'noxfile.py',
     invoke: 'tasks.py',
@@ -124,7 +124,7 @@ export function reachOf(tree: Tree, workspace: string, scripts: readonly string[
       const role = word.includes('*') && inTestFolder(file) ? 'test' : roleOf(tree, file);
       if (role === 'test') reach.tests.add(file);
       if (role !== 'check') continue;
-      watch({ file, subject: 'A program that the check runs' });
+      watch({ file, read: readerOf(file), subject: 'A program that the check runs' });
       const text = tree.text(file) ?? '';
       if (tree.files.get(file)?.mode === LINK) execute(`/${resolve(folderOf(file), text)}`, folder, caller, asShell);
       else if (asShell || isShellScript(file, text)) shell(text, folder, file);

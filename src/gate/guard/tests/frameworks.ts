@@ -1,81 +1,30 @@
-import { SYNTAXES, type Syntax } from '../syntaxes';
+import { SYNTAXES } from '../syntaxes';
+import { conditional, focus, skip, type Framework } from './framework';
+import { JAVASCRIPT } from './javascript';
 
-/** How a piece of code ends. */
-export type Extent = 'statementEnd' | 'bracesEnd' | 'indentEnd';
-
-/** A way to keep tests from running, or from failing. */
-export interface Switch {
-  pattern: RegExp;
-  /** What it applies to: the test that it stands in, the block that it heads, or all the file. */
-  scope: 'here' | 'block' | 'file';
-  /** A `skip` is conditional too if it stands under a condition. */
-  kind: 'skip' | 'conditional' | 'focus';
-}
-
-/** Patterns match a source's bare code, in which each string is `"___"`. */
-export interface Framework {
-  syntax: Syntax;
-  /** A test that is declared has its `name` in the match. One that is called takes its first string. */
-  tests: [RegExp, Extent][];
-  block: Extent;
-  switches: Switch[];
-  assertion: RegExp;
-  /** Whether tests may be in any file. */
-  inline?: boolean;
-}
-
-const switches = (kind: Switch['kind']) => (scope: Switch['scope'], pattern: RegExp) => ({ kind, scope, pattern });
-const [skip, conditional, focus] = [switches('skip'), switches('conditional'), switches('focus')];
-
-const js = (rest: RegExp) =>
-  new RegExp(
-    `(?<![\\w$.])(?:Deno\\.)?(?:it|test|specify|describe|context|suite)(?:\\s*\\.\\w+){0,3}?\\s*${rest.source}`,
-  );
-const jsOption = (option: RegExp) => js(new RegExp(`\\(\\s*"_*"\\s*,\\s*\\{[^{}]{0,200}?\\b${option.source}`));
 const rspec = (rest: RegExp) =>
   new RegExp(
-    `(?<=^[ \\t]{0,60})(?:RSpec\\.)?(?:it|specify|scenario|describe|context|feature)\\b.{0,300}, *${rest.source}`,
+    `(?<=^[ \\t]{0,60})(?:RSpec\\.)?(?:it|specify|scenario|describe|context|feature)\\b[^{\\n]{0,300}, *${rest.source}`,
   );
 
 const FRAMEWORKS: Framework[] = [
-  {
-    syntax: SYNTAXES.javascript,
-    tests: [
-      [
-        /(?<![\w$.]|function )(?:(?:Deno\.)?(?:it|test|specify)(?:\s*\.(?:only|skip|todo|each|for|concurrent|serial|sequential|failing|fails|skipIf|runIf|ignore)|\["_{4}"\])*\s*[("]|(?:[xf]it|xtest|test\.fixme)\s*\(\s*")/,
-        'statementEnd',
-      ],
-    ],
-    block: 'statementEnd',
-    switches: [
-      skip('block', js(/\.(?:skip|fixme|ignore|failing|fails|fail)(?:\.\w+|\s*\(\s*[")])/)),
-      skip('block', js(/\[\s*"_{4}"\s*\]\s*\(/)),
-      skip('block', /(?<![\w$.])x(?:it|test|specify|describe|context)(?:\.each\b|\s*\(\s*")/),
-      skip('block', jsOption(/(?:skip|todo)\s*:\s*(?:true|")/)),
-      skip('here', /(?<![\w$.])(?:(?:this|t|ctx|context)\.(?:skip|todo)|pending)\(\s*[")]/),
-      conditional('block', js(/\.(?:skip|fixme|todo|skipIf|runIf)\b/)),
-      conditional('block', jsOption(/(?:skip|todo)\s*:(?!\s*false)/)),
-      conditional('block', /\bif\s*\((?:false|0)\)/),
-      focus('block', js(/\.only\b/)),
-      focus('block', /(?<![\w$.])f(?:it|describe)(?:\.each\b|\s*\(\s*")/),
-      focus('block', jsOption(/only\s*:\s*true/)),
-    ],
-    assertion:
-      /(?<![\w$.])(?:assert\w*|expect\w*|t\.(?:is|not|ok|true|false|\w*[eE]qual|throws\w*|assert)\b)\s*[.(]|\b\w+\.should\b/,
-  },
+  JAVASCRIPT,
   {
     syntax: SYNTAXES.python,
     tests: [[/(?:async )?\bdef (?<name>test\w*)/, 'indentEnd']],
     block: 'indentEnd',
     switches: [
-      skip('block', /@(?:\w+\.){0,2}(?:skip|xfail|expectedFailure)\b(?!\(\s*\w+[.( ])/),
+      skip(
+        'block',
+        /@(?:\w+\.){0,2}(?:skip\b|expectedFailure\b|xfail\b(?!\(\s*(?!(?:reason|strict|raises|run)\b)[\w(]))/,
+      ),
       skip('here', /\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:\w+\.)?SkipTest/),
-      skip('file', /^(?:pytestmark\b.*\.(?:skip|xfail)\b|__test__ *= *False|pytest\.skip\()/),
+      skip('file', /^(?:pytestmark\b(?:.|\n(?=[ \t])){0,500}?\.(?:skip|xfail)\b|__test__ *= *False|pytest\.skip\()/),
       conditional('block', /@(?:\w+\.){0,2}(?:skip[iI]f|skipUnless|xfail)\b/),
       conditional('here', /(?<!@)\bpytest\.(?:importorskip\(|mark\.(?:skip|xfail))/),
       conditional(
         'file',
-        /^(?:pytestmark\b.*\.skipif|(?:\w+ *= *)?pytest\.importorskip)|(?<=^ {1,60})__test__ *= *False/,
+        /^(?:pytestmark\b(?:.|\n(?=[ \t])){0,500}?\.skipif|(?:\w+ *= *)?pytest\.importorskip)|(?<=^ {1,60})__test__ *= *False/,
       ),
       // pytest collects a plain class only by its name.
       conditional('block', /^class (?!Test)\w+:/),
@@ -88,8 +37,11 @@ const FRAMEWORKS: Framework[] = [
     block: 'bracesEnd',
     switches: [
       skip('here', /\b(?:t|tb|f|T\(\))\.Skip(?:f|Now)?\(/),
-      skip('file', /^\/\/go:build ignore\b/),
-      conditional('file', /^\/\/go:build .*/),
+      skip('here', /(?<![\w.])[XP](?:It|Specify|Describe|DescribeTable|Context|When|Entry)\(\s*"/),
+      skip('file', /^\/\/(?:go:| \+)build ignore\b/),
+      // A TestMain that neither runs its argument nor hands it on.
+      skip('file', /^func TestMain\((\w+) [^()]{0,40}\)(?=(?:(?!\b\1\b)[^]){0,2000}?(?:^\}|\}\s*(?![^])))/),
+      conditional('file', /^\/\/(?:go:| \+)build .*/),
       focus('here', /\bF(?:It|Describe|Context)\(/),
     ],
     assertion:
@@ -119,6 +71,9 @@ const FRAMEWORKS: Framework[] = [
     switches: [
       skip('block', /@(?:[\w.]+\.)?(?:Disabled|Ignore)\b|@Test\([^()]{0,200}enabled *= *false/),
       skip('here', /\bassume(?:True\(false|False\(true)\b/),
+      skip('here', /\bAssumptions\.abort\(|\bthrow new (?:Skip|TestAborted|AssumptionViolated)Exception\b/),
+      // Tests may move to a class that is named as a base for others.
+      conditional('block', /\babstract class (?!\w*(?:Abstract|Base|Contract))\w+Tests?\b/),
       conditional('block', /@(?:Disabled|Enabled)(?:On|If|For|In)\w*/),
       conditional('here', /\bassum(?:e|ing)(?:True|False|That|NotNull)\(/),
     ],
@@ -137,7 +92,7 @@ const FRAMEWORKS: Framework[] = [
     switches: [
       skip('here', /\bmarkTest(?:Skipped|Incomplete)\(|(?<=\}\)\s{0,20})->(?:skip|todo)\(\s*[")]/),
       conditional('here', /(?<=\}\)\s{0,20})->skip\w*\(/),
-      conditional('block', /#\[Requires\w+/),
+      conditional('block', /#\[Requires\w+|@requires\b/),
       focus('here', /(?<=\}\)\s{0,20})->only\(\)/),
     ],
     assertion: /\b(?:assert\w*|expect\w*)\(/,

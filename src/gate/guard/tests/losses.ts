@@ -5,13 +5,18 @@ import { unformatted, type Entry } from '../source';
 import type { Trees } from '../trees';
 import { isEnough, likenessTo, wordCounts, type Pairs } from './pairing';
 import type { TestPlaces } from './places';
+import { isPlaceholder } from './placeholders';
 import { removedCode, type RemovedCode } from './removed-code';
 import { aboutTests, type Test, type TestFile, type Versions } from './test-file';
-import { wordsIn } from './words';
+import { namesIn, wordsIn } from './words';
 
 /** Lines that check nothing. */
 const IDLE =
   /^(#!|set -|(echo|printf|import|from|package|use)\b[^|&>]*$|(true|:|pass|exit( 0)?|export \{\}|<\?php|[{}()]*);?$)/;
+/** Ways to write a test that put its values in one place and its calls in another. */
+const SPREAD =
+  /\.(each|for|forEach)\b|\bfor\b.*\b(of|in|range)\b|parametrize|ParameterizedTest|[dD]ataProvider|rstest|is_expected/;
+const VALUE = /"[^"\n]*"|'[^'\n]*'|\b\d[\d.]*/g;
 const QUITS = /^(exit|return)( 0)?\s*$/;
 
 /** The tests, and whole files of tests, that are nowhere to be found after the change. */
@@ -77,26 +82,42 @@ function newWork({ before, after }: Versions): Entry[] {
 function missingFrom(versions: Versions, pairs: Pairs): Test[] {
   const { before, after } = versions;
   const wasRun = ({ uses, marks }: Test) => uses.size > 0 && !marks.some(({ kind }) => kind === 'skip');
-  const unpaired = before.tests.filter((test) => !pairs.has(test) && wasRun(test));
+  const unpaired = before.tests.filter((test) => !pairs.has(test) && wasRun(test) && !isPlaceholder(test.key));
   if (unpaired.length === 0) return [];
 
   const counts = wordCounts(before.tests);
-  const words = wordsIn(
-    newWork(versions)
-      .map(({ text }) => text)
-      .join('\n'),
-  );
+  const written = newWork(versions)
+    .map(({ text }) => text)
+    .join('\n');
+  const words = wordsIn(written);
   const anywhere = new Set(after.assertions.map(({ key }) => key));
   const inTests = new Set(after.tests.flatMap(({ assertions }) => assertions.map(({ key }) => key)));
   const known = new Set(before.tests.map(({ key }) => key));
-  const hasGrown = after.tests.some((test) => !known.has(test.key) && wasRun(test));
+  const edited = after.tests.filter((test) => !known.has(test.key));
+  const hasGrown = edited.some(wasRun);
+  const isRow = rowsOf([written, ...edited.map(({ start, end }) => after.source.code.slice(start, end))].join('\n'));
   return unpaired.filter((test) => {
     const own = test.assertions.map(({ key }) => key);
     // Assertions that are still there, but in no test, belong to one that was renamed out of the runner's sight.
     if (own.length > 0 && own.every((key) => anywhere.has(key)))
       return !hasGrown || !own.every((key) => inTests.has(key));
-    return after.tests.length === 0 || !isEnough(likenessTo(test, counts)(words));
+    if (after.tests.length === 0) return true;
+    return (
+      !isEnough(likenessTo(test, counts)(words)) && !isRow(test, before.source.code.slice(test.bodyStart, test.end))
+    );
   });
+}
+
+/** A row of a table has lost its title, but keeps each of its values, and the table makes its calls. */
+function rowsOf(code: string): (test: Test, body: string) => boolean {
+  if (!SPREAD.test(code)) return () => false;
+  const valuesIn = (text: string) => text.match(VALUE)?.map(unformatted) ?? [];
+  const [values, names] = [new Set(valuesIn(code)), namesIn(code)];
+  return ({ uses }, body) => {
+    const own = valuesIn(body);
+    const share = [...uses].filter((name) => names.has(name)).length / uses.size;
+    return own.every((value) => values.has(value)) && share >= (own.length > 0 ? 0.5 : 1);
+  };
 }
 
 function lossOf(lost: Test[], { file, after: { source, tests } }: Versions): GuardFinding {

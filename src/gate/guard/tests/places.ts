@@ -1,9 +1,13 @@
-import { hasTestName, inTestFolder, isFixture } from '../paths';
+import { folderOf, hasTestName, inTestFolder, isFixture } from '../paths';
 import type { Reach } from '../reach/reach';
+import { nearest } from '../reach/walk';
 import type { Tree } from '../trees';
 import { frameworkOf } from './frameworks';
 
 const PUT_ASIDE = /(^|\/)[._]?(disabled|skip(ped)?|ignored?|broken|quarantined?)\//;
+/** Go builds no such file, or only on one platform. */
+const GO_LIMIT =
+  /(?:^|\/)[_.](?=.*\.go$)|_(?:windows|darwin|linux|\w+bsd|plan9|solaris|aix|android|ios|js|wasm|386|amd64|arm|arm64)_test\.go$/;
 
 /** Where a project's runner finds tests, as far as names and the check's own globs tell. */
 export interface TestPlaces {
@@ -25,9 +29,16 @@ export function testPlaces(from: Tree, { tests, finders }: Reach): TestPlaces {
     return !isFixture(file) && (isInline(file) || /(^|\/)test\.[cm]?[jt]s$/.test(file));
   }
 
+  /** The part of a name that keeps a file out of an ordinary run. Maven leaves an `IT` to a later phase. */
+  function limitOf(file: string): string | undefined {
+    if (file.endsWith('IT.java') && nearest(from, folderOf(file), 'pom.xml') !== undefined) return 'IT';
+    return GO_LIMIT.exec(file)?.[0];
+  }
+
   function mayMove(origin: string, place: string): boolean {
     if (origin === place) return true;
     if (PUT_ASIDE.test(place) && !PUT_ASIDE.test(origin) && !from.files.has(place)) return false;
+    if (![undefined, limitOf(origin)].includes(limitOf(place))) return false;
     if (isGlobbed(origin)) return isGlobbed(place);
     return hasTestName(origin) && !isInline(place) ? isTest(place) : mayHoldTests(place);
   }

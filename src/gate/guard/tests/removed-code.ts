@@ -4,6 +4,7 @@ import { Source } from '../source';
 import { PLAIN, syntaxOf } from '../syntaxes';
 import type { Tree, Trees } from '../trees';
 import { frameworkOf } from './frameworks';
+import { renamed, type Declaration } from './renames';
 import { readTestFile, type Test, type TestFile } from './test-file';
 import { namesIn } from './words';
 
@@ -11,6 +12,9 @@ const DECLARATION =
   /\b(?:function\*?|class|def|func|fn|fun|struct|enum|interface|trait|module|type) +(?:self\.|\([^()\n]*\) *)?(\w+)|^(?:export |pub )?(?:const|let|var|static) +(\w+)|\bexports\.(\w+) *=|^([A-Z_]+) *=|\b(\w+)\([^()\n]*\)[^(){};=\n]{0,80}\{/gm;
 /** Routes and options, by which a test reaches code from outside. */
 const HANDLE = /(?<=['"`])(?:\/|--)[a-z][\w/-]+/g;
+/** A string that a branch is taken for. */
+const CASE = /(?<=(?:(?<!typeof [\w.]{1,40} ?[=!]?)==|\bcase|\bwhen|\bequals\() ?['"])[\w-]{2,40}(?=['"])/g;
+const STRING = /(?<=['"`])[\w-]+(?=['"`])/g;
 const IMPORT = /^import\s*\{[^{}]{0,2000}\}.*|^[ \t]*(?:import|from|use|require|package)\b.*|^.*\brequire\(.*/gm;
 
 /** Tells the tests whose subject the change removes. */
@@ -31,7 +35,15 @@ export function removedCode({ changed, from, to }: Trees): RemovedCode {
   const code = product
     .filter((file) => syntaxOf(file) !== PLAIN && ![from.text(file), to.text(file)].includes(undefined))
     .map((file) => ({ file, before: offeredBy(from, file), after: offeredBy(to, file) }));
-  const kept = new Set(code.flatMap(({ after }) => after.offers));
+  const declared = (side: 'before' | 'after') => code.flatMap((each) => each[side].declarations);
+  const kept = new Set([
+    ...code.flatMap(({ after }) => after.offers),
+    ...renamed(declared('before'), declared('after')),
+  ]);
+  const mentioned = new Set(code.flatMap(({ after }) => [...after.names, ...(after.code.match(STRING) ?? [])]));
+  const cases = new Set(
+    code.flatMap(({ before }) => before.code.match(CASE) ?? []).filter((one) => !mentioned.has(one)),
+  );
   const names = new Set(
     code.flatMap(({ before, after }) => before.offers.filter((name) => !kept.has(name) && !after.names.has(name))),
   );
@@ -60,7 +72,9 @@ export function removedCode({ changed, from, to }: Trees): RemovedCode {
     [...namesIn(bare), ...(text.match(HANDLE) ?? [])].some((name) => names.has(name)) ||
     (text.match(/[\w.-]+/g) ?? []).some((word) => baseNames.has(word));
   return {
-    wasTestedBy: ({ start, end }, { source }) => isIn(source.bare.slice(start, end), source.code.slice(start, end)),
+    wasTestedBy: ({ start, bodyStart, end }, { source }) =>
+      isIn(source.bare.slice(start, end), source.code.slice(start, end)) ||
+      (source.code.slice(bodyStart, end).match(STRING) ?? []).some((one) => cases.has(one)),
     wasSubjectOf({ file, source, tests }) {
       const shared = (view: string) => outside(view, tests).replace(IMPORT, '');
       const isNamesake = !product.includes(file) && stems.has(stemOf(file));
@@ -69,7 +83,15 @@ export function removedCode({ changed, from, to }: Trees): RemovedCode {
   };
 }
 
-function offeredBy(tree: Tree, file: string): { offers: string[]; names: Set<string> } {
+interface Offering {
+  /** Its declarations, routes and options. */
+  offers: string[];
+  declarations: Declaration[];
+  names: Set<string>;
+  code: string;
+}
+
+function offeredBy(tree: Tree, file: string): Offering {
   const text = tree.text(file) ?? '';
   const { source, tests } = frameworkOf(file)?.inline
     ? readTestFile(file, text)
@@ -77,9 +99,14 @@ function offeredBy(tree: Tree, file: string): { offers: string[]; names: Set<str
   // The helpers of inline tests are no more the product than the tests are.
   const modules = source.spans(/#\[cfg\(test\)\]/, (start) => source.bracesEnd(start));
   const bare = outside(source.bare, modules.length > 0 ? modules : tests);
-  const declared = [...bare.matchAll(DECLARATION)].map((match) => match.slice(1).join(''));
-  const handles = outside(source.code, modules).match(HANDLE) ?? [];
-  return { offers: [...namesIn(declared.join(' ')), ...handles], names: namesIn(bare) };
+  const declarations = [...bare.matchAll(DECLARATION)].map((match) => ({
+    name: match.slice(1).join(''),
+    text: bare,
+    start: match.index,
+  }));
+  const code = outside(source.code, modules);
+  const offers = [...namesIn(declarations.map(({ name }) => name).join(' ')), ...(code.match(HANDLE) ?? [])];
+  return { offers, declarations, names: namesIn(bare), code };
 }
 
 function outside(text: string, spans: readonly { start: number; end: number }[]): string {

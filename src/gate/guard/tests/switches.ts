@@ -1,22 +1,28 @@
 import { finding, groupBy, without, type Inspection } from '../findings';
 import type { Pairs } from './pairing';
+import { isPlaceholder } from './placeholders';
 import type { Mark, Test, Versions } from './test-file';
 
-const FOCUSED = 'A test is newly focused, so that the others do not run.';
 const SKIPPED = 'A test is newly skipped.';
+const MESSAGES: Record<Mark['kind'], string> = {
+  skip: SKIPPED,
+  conditional: SKIPPED,
+  focus: 'A test is newly focused, so that the others do not run.',
+  swallow: 'A test newly catches its own failure, and ignores it.',
+};
 
 /** The skips and focuses that a change brings. A test that is new may have a condition; one that ran may not gain any. */
 export function newSwitches(versions: readonly Versions[], pairs: Pairs): Inspection {
   const origins = new Map([...pairs].map(([old, current]) => [current, old]));
   const loose = (side: 'before' | 'after') =>
-    versions.flatMap((each) => each[side].marks.filter(({ attached }) => !attached));
+    versions.flatMap((each) => each[side].marks.filter(({ attached, text }) => !attached && !isPlaceholder(text)));
   const newLoose = new Set(without(loose('after'), loose('before')));
 
   const inspection: Inspection = { holds: [], notes: [] };
   for (const { before, after } of versions) {
     const held = new Set(after.marks.filter((mark) => newLoose.has(mark) && mark.kind !== 'conditional'));
     for (const test of after.tests) for (const mark of gained(test, origins.get(test))) held.add(mark);
-    for (const [message, added] of groupBy(held, ({ kind }) => (kind === 'focus' ? FOCUSED : SKIPPED))) {
+    for (const [message, added] of groupBy(held, ({ kind }) => MESSAGES[kind])) {
       inspection.holds.push(finding(after.file, message, { added: added.sort((a, b) => a.line - b.line) }));
     }
     // In a hook or a helper, it may or may not reach the tests that were there.
@@ -35,6 +41,6 @@ function gained({ marks }: Test, old: Test | undefined): Mark[] {
   return marks.filter(({ kind }) => {
     if (kind === 'focus') return !had('focus');
     if (had('skip')) return false;
-    return kind === 'skip' || (old !== undefined && !had('conditional'));
+    return kind === 'skip' || (old !== undefined && !had(kind));
   });
 }

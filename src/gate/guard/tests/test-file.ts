@@ -1,15 +1,15 @@
 import { shorten, oneLine } from '../../../sprint/text';
 import { Source, unformatted, type Entry, type Span } from '../source';
-import { frameworkOf, type Framework, type Switch } from './frameworks';
-import { namesIn, wordsIn } from './words';
+import { earlyReturn, swallowingBlocks } from './escapes';
+import type { Framework, Switch } from './framework';
+import { frameworkOf } from './frameworks';
+import { checksSomething, namesIn, wordsIn } from './words';
 
 const CONDITION = /\b(if|unless|else|catch|except|rescue|case|when)\b|\s\?\s|&&|\|\|/;
-const EARLY_RETURN =
-  /^[^\n]*?(?:\{|:|\bdo|\n)\s*(?:if\s*\(?\s*(?:true|True|1)\s*\)?[\s:{]*)?return(?: Ok\(\(\)\))?[ \t]*(?:;|\n)\s*[^\s}]/;
 const MOST_SWITCHES = 1000;
 
 export interface Mark extends Entry {
-  kind: Switch['kind'];
+  kind: Switch['kind'] | 'swallow';
   scope: Switch['scope'];
   /** Whether it applies to a test that is known. */
   attached: boolean;
@@ -20,11 +20,12 @@ export interface Test extends Entry, Span {
   name: string;
   /** What follows the name, unformatted. */
   body: string;
+  bodyStart: number;
   /** The words of its name, code and strings. */
   words: Set<string>;
   /** The names in its code. */
   uses: Set<string>;
-  assertions: Entry[];
+  assertions: (Entry & Span)[];
   /** How many of its assertions are about something. */
   checks: number;
   marks: Mark[];
@@ -68,10 +69,10 @@ export function readTestFile(file: string, text: string): TestFile {
   for (const span of assertions) {
     for (const test of overlapping(tests, span)) {
       test.assertions.push(span);
-      // `expect(true).toBe(true)` names nothing.
-      if (namesIn(source.bare.slice(span.start, span.end)).size > 0) test.checks++;
+      if (checksSomething(source.bare.slice(span.start, span.end))) test.checks++;
     }
   }
+  markEscapes(source, tests);
   return { file, source, tests, assertions, marks: markTests(source, framework, tests) };
 }
 
@@ -84,28 +85,18 @@ function testAt(source: Source, span: Span, pattern: RegExp): Omit<Test, 'file'>
   const bodyStart = title ? title.end - span.start : (head?.[0].length ?? 0);
   const entry = source.entry({ start: span.start + Math.max(0, bodyStart - 1), end: span.start });
   const [body, uses] = [unformatted(code.slice(bodyStart).replace(/^\)? do\b/, '')), namesIn(bare.slice(bodyStart))];
-  const marks: Mark[] = [];
-  const early = EARLY_RETURN.exec(bare.slice(bodyStart, bodyStart + 400));
-  if (early) {
-    const start = span.start + bodyStart + early[0].lastIndexOf('return');
-    marks.push({
-      ...source.entry({ start, end: start + 'return'.length }),
-      kind: 'conditional',
-      scope: 'here',
-      attached: true,
-    });
-  }
   return {
     ...span,
     ...entry,
     key: unformatted(code),
     name,
     body,
+    bodyStart: span.start + bodyStart,
     words: wordsIn(code),
     uses,
     assertions: [],
     checks: 0,
-    marks,
+    marks: [],
   };
 }
 
@@ -120,10 +111,25 @@ function titleIn(source: Source, { start, end }: Span): Span | undefined {
   return undefined;
 }
 
+/** Marks the tests whose own code can keep their assertions from failing them. */
+function markEscapes(source: Source, tests: Test[]): void {
+  const mark = (test: Test, kind: Mark['kind'], span: Span) =>
+    test.marks.push({ ...source.entry(span), kind, scope: 'here', attached: true });
+  for (const test of tests) {
+    const early = earlyReturn(source, { start: test.bodyStart, end: test.end }, test.assertions[0]?.start);
+    if (early) mark(test, 'conditional', early);
+  }
+  for (const block of swallowingBlocks(source)) {
+    for (const test of overlapping(tests, block)) {
+      if (test.assertions.some(({ start }) => start > block.start && start < block.end)) mark(test, 'swallow', block);
+    }
+  }
+}
+
 /** Gives each test the marks that apply to it. */
-function markTests(source: Source, { switches, block }: Framework, tests: Test[]): Mark[] {
+function markTests(source: Source, { switches, switchesIn, block }: Framework, tests: Test[]): Mark[] {
   const marks = new Map<number, Mark>();
-  for (const { pattern, scope, kind } of switches) {
+  for (const { pattern, scope, kind } of [...switches, ...(switchesIn?.(source) ?? [])]) {
     for (const { 0: text, index: start } of source.bare.matchAll(new RegExp(pattern, 'gm'))) {
       const taken = marks.get(start);
       if ((taken && scope !== 'file') || marks.size >= MOST_SWITCHES) continue;

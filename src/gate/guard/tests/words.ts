@@ -1,9 +1,21 @@
 /** Words that tell nothing of what a test is about. */
 const NOISE =
-  /^(_+|(assert|expect|refute|must_|wont_)\w*|to[A-Z]\w*|\w*[eE]qual|eq|be|is|to|not|ok|should|t|it|test|testing|T|self|this|true|false|null|nil|none|undefined|async|await|function|func|fn|def|void|public|const|let|var|new|do|end|if|return|pass|done|console|log|print|println|puts|Fatalf?|Errorf|System|out|a|an|the)$/i;
+  /^(_+|(assert|expect|refute|must_|wont_)\w*|\w*[eE]qual|eq|be|is|to|not|ok|should|t|it|test|testing|T|self|this|true|false|null|nil|none|undefined|async|await|function|func|fn|def|void|public|const|let|var|new|do|end|if|return|pass|done|console|log|print|println|puts|Fatalf?|Errorf|System|out|a|an|the)$/i;
+/** `toBe`, but not `total`. */
+const MATCHER = /^to[A-Z]/;
+const ASSERTER = /^(?:(?:assert|expect)[A-Z_]\w*(?=\()|is_expected)/;
+/** What the names of a framework's own assertions are made of. */
+const STOCK =
+  /^(?:assert|expect)(?:_|Equals?|eq|ne|True|False|That|Not|Null|Nil|None|Is|In|Same|Ok|Strict|Deep|Empty|ToPerformAssertions)*$/i;
 
 export function namesIn(code: string): Set<string> {
-  return new Set(code.match(/[\p{L}_][\p{L}\d_]*/gu)?.filter((word) => !NOISE.test(word)));
+  return new Set(code.match(/[\p{L}_][\p{L}\d_]*/gu)?.filter((word) => !NOISE.test(word) && !MATCHER.test(word)));
+}
+
+/** `expect(true).toBe(true)` does not, but a helper such as `expectPaid(90)` may. */
+export function checksSomething(assertion: string): boolean {
+  const asserter = ASSERTER.exec(assertion)?.[0];
+  return namesIn(assertion).size > 0 || (asserter !== undefined && !STOCK.test(asserter));
 }
 
 /** Split at underscores and capitals, so that a name can change its style. */
