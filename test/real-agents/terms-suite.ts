@@ -6,7 +6,7 @@ import type { realAgentFixture } from './agent-suite';
 export const TOKENS = Object.values(TOKENS_PER_ANSWER).reduce((a, b) => a + b);
 
 /** Its one tool answers with the key that it was given. */
-const PING_SERVER = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+export const PING_SERVER = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);
   const result = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'tiny', version: '1' } },
