@@ -24,11 +24,12 @@ export const opencode: KnownAgent = {
       return runStream(assignment, { command, env, conversation: assignment.resume }, new OpencodeReader(assignment));
     },
 
-    inTerminal: (terms, sentence) => ({
-      command: [program, '--prompt', sentence, ...sharedArguments(config, terms)],
-      env: opencodeEnvironment(terms, 'terminal'),
-      conversation: terms.resume,
-    }),
+    inTerminal(terms, sentence) {
+      // Its full screen drops the prompt when it resumes a conversation. The small one sends it.
+      const screen = terms.resume === undefined ? [] : ['--mini'];
+      const command = [program, '--prompt', sentence, ...screen, ...sharedArguments(config, terms)] as const;
+      return { command, env: opencodeEnvironment(terms, 'terminal'), conversation: terms.resume };
+    },
 
     async health(env, cwd) {
       // One after the other: two first starts would both set up its database.
