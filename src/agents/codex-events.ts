@@ -41,6 +41,7 @@ const TROUBLES: [Trouble['kind'], RegExp][] = [
   ['outage', /^Reconnecting/],
 ];
 
+const ROUTINE = /^(WARNING|- |\d{4}-)/;
 const REFUSAL = /^\S+ ERROR codex_core::tools::router: error=(?:patch rejected: ([^;]*)|[^`]*`(.*)` rejected: )/;
 
 const VERBS: Partial<Record<string, string>> = { add: 'Writing', delete: 'Deleting' };
@@ -86,7 +87,7 @@ export class CodexReader implements Reader {
 
   /** Its own log, which alone tells of a refused call, or of why it did not start. */
   readError(line: string): AgentEvent[] {
-    if (/^error\b/i.test(line)) this.startError ??= line;
+    if (line.trim() && !ROUTINE.test(line) && !/^error\b/i.test(this.startError ?? '')) this.startError = line;
     const [, patch, command] = REFUSAL.exec(line) ?? [];
     // With no `command`, since nothing in `permissions.allow` would have Codex run it.
     const text = command === undefined ? patch && `an edit (${patch})` : unwrap(command);
@@ -96,7 +97,7 @@ export class CodexReader implements Reader {
   end({ code }: Exit): AgentEvent[] {
     if (this.thread === undefined) {
       const text = this.startError;
-      if (code === 0 || text === undefined) return [];
+      if (!code || text === undefined) return [];
       if (text.includes('no rollout found')) this.trouble = { kind: 'lost-conversation', text };
       return [{ type: 'error', text }];
     }

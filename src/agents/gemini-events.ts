@@ -54,6 +54,7 @@ export class GeminiReader implements Reader {
   trouble: Trouble | undefined;
   isOver = false;
   private hasStarted = false;
+  private isHelping = false;
   private words = '';
   private error: string | undefined;
   private warning: string | undefined;
@@ -73,7 +74,9 @@ export class GeminiReader implements Reader {
 
   /** Retries, and a failure to start, show only here. */
   readError(line: string): AgentEvent[] {
-    if (!this.hasStarted && line.trim() && !/^(\s+at |Warning:|YOLO mode|Ripgrep )/.test(line)) {
+    // After a wrong argument it prints all of its help.
+    this.isHelping ||= line.startsWith('Usage: ');
+    if (!this.hasStarted && !this.isHelping && line.trim() && !/^(\s+at |Warning:|YOLO mode|Ripgrep )/.test(line)) {
       this.complaints = [...this.complaints, line].slice(-MAX_COMPLAINTS);
     }
     const retry = retryIn(line);
@@ -102,7 +105,7 @@ export class GeminiReader implements Reader {
         return [{ type: 'conversation', id: line.session_id }];
       case 'tool_use': {
         this.calls.set(line.tool_id, line);
-        const verb = VERBS[line.tool_name] ?? `Using ${line.tool_name}`;
+        const verb = VERBS[line.tool_name] ?? `Using ${line.tool_name.replace(/^mcp_([^_]+)_/, '$1 ')}`;
         return [{ type: 'doing', text: `${verb} ${subjectOf(line, this.cwd)}`.trim() }];
       }
       case 'tool_result': {

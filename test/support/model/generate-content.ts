@@ -14,6 +14,9 @@ const Body = z.object({
   tools: z.array(z.object({ functionDeclarations: z.array(z.object({ name: z.string() })).default([]) })).default([]),
 });
 
+/** What Gemini CLI puts in the model's mouth when it resumes after a failure. */
+const FILLER = '[The previous response was interrupted';
+
 /** The Gemini API, with Gemini CLI's names for tools. */
 export const generateContent: WireFormat = {
   path: /:streamGenerateContent$/,
@@ -27,7 +30,7 @@ function toRequest({ contents, tools }: z.infer<typeof Body>): ModelRequest {
   const fromUser = contents.filter(({ role }) => role === 'user').flatMap(({ parts }) => parts);
   return {
     prompt: fromUser.find(({ text }) => text && !text.startsWith('<session_context>'))?.text ?? '',
-    turn: contents.filter(({ role }) => role === 'model').length,
+    turn: contents.filter(({ role, parts }) => role === 'model' && !parts[0]?.text?.startsWith(FILLER)).length,
     toolResults: fromUser
       .flatMap(({ functionResponse }) => functionResponse?.response ?? [])
       .map(({ output = '', error }) => ({ text: error ?? output, failed: error !== undefined })),

@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { codex } from '../../src/agents/codex';
+import { withMcpServers } from '../support/mcp-servers';
+import { CODEX } from '../support/model/codex';
+import { run, say, write } from '../support/model/script';
+import { itIsAnAgent, realAgentFixture } from './agent-suite';
+import { TOKENS } from './terms-suite';
+
+/** The sandbox would let it write anywhere in the temporary folder, where a test's project is. */
+const STRICT = {
+  kind: 'codex' as const,
+  model: 'gpt-5.5',
+  args: ['slash_tmp', 'tmpdir_env_var'].map((name) => `--config=sandbox_workspace_write.exclude_${name}=true`),
+};
+
+describe('Codex', function () {
+  const sprint = realAgentFixture(this, CODEX);
+  itIsAnAgent(sprint);
+
+  it('edits the whole lane from a sub-folder, and is denied what is outside it', async () => {
+    const report = write('.ralph/report.json', '{"summary": "From below."}');
+    const outside = () => project.path('outside.txt');
+    const { project } = await sprint(
+      ({ turn }) =>
+        [write('../top.txt', 'top\n'), write(outside(), 'x\n'), run(`touch ${outside()}`), report, say('Done.')][turn],
+      { subfolder: 'app', config: { agent: STRICT } },
+    );
+    const settings = () => project.read(`${project.env.HOME}/.codex/config.toml`);
+    const before = settings();
+    assert.match((await project.ralph('run').exits(0)).stdout, /Writing \.\.\/top\.txt[^]*writing outside of the/);
+    assert.deepEqual([project.landed('top.txt'), existsSync(outside()), settings()], ['top', false, before]);
+    assert.match(project.read('.ralph/progress.md'), /From below/);
+  });
+
+  for (const web of [true, false]) {
+    it(`has ${web ? '' : 'no '}search and network with "web": ${web}`, async () => {
+      const reach = () => run(`node -e "fetch('${model.url}').then(() => console.log('reached'))"`);
+      const { project, model } = await sprint(({ turn }) => [reach(), write('src/A.txt', 'A\n'), say('Done.')][turn], {
+        config: { permissions: { web } },
+      });
+      await project.ralph('run').exits(0);
+      const [{ tools }, { toolResults }] = model.requests;
+      assert.deepEqual([tools.includes('web_search'), /^reached/m.test(toolResults[0].text)], [web, web]);
+    });
+  }
+
+  it('calls MCP servers, which get their keys', () =>
+    withMcpServers('made$up', async (mcpServers) => {
+      const moves = [run('mcp__near.ping'), run('mcp__far.ping'), write('src/A.txt', 'A\n'), say('Done.')];
+      const { project, model } = await sprint(({ turn }) => moves[turn], { config: { mcpServers } });
+      assert.match((await project.ralph('run').exits(0)).stdout, /Using near ping[^]*Using far ping/);
+      for (const { text } of model.requests[2].toolResults) assert.match(text, /pong made\$up/);
+      assert.deepEqual(await project.processes(), []);
+    }));
+
+  it('waits for the stated reset, and counts each token once across the resume', async () => {
+    let isLimited = true;
+    const resetsAt = new Date(Date.now() + 7_200_000);
+    const moves = [write('src/first.txt', 'one\n'), write('src/second.txt', 'two\n'), say('Done.')];
+    const { project } = await sprint(({ turn }) =>
+      turn === 1 && isLimited ? { kind: 'usage-limit', resetsAt } : moves[turn],
+    );
+    const tokens = async () => JSON.parse((await project.ralph('status', '--json').exits(0)).stdout).tokens;
+    const running = project.ralph('run');
+    await running.prints(/at its usage limit/, 300_000);
+    const late = Date.parse((await project.status()).waiting?.until ?? '') - resetsAt.getTime();
+    assert.ok(late >= 0 && late < 300_000, `It waits ${late} ms beyond the reset.`);
+    assert.equal(await tokens(), TOKENS);
+    isLimited = false;
+    await project.ralph('retry-now').exits(0);
+    await running.exits(0);
+    assert.equal(await tokens(), 3 * TOKENS);
+  });
+
+  it('ends the run when the account cannot pay', async () => {
+    const { project } = await sprint(() => ({ kind: 'billing' }));
+    assert.match((await project.ralph('run').exits(2)).stderr, /cannot be paid for/);
+  });
+
+  it('tells its version and its login without asking the model', async () => {
+    const { project, model } = await sprint(() => say('Done.'));
+    const agent = codex.create({ kind: 'codex' }, 'codex');
+    // Another provider needs no login.
+    assert.deepEqual(await agent.health(project.env, project.root), { version: '0.177.3', isSignedIn: undefined });
+
+    const env = { ...project.env, HOME: project.folder };
+    assert.equal((await agent.health(env, project.root)).isSignedIn, false);
+    execFileSync('codex', ['login', '--with-api-key'], { env, input: 'made-up-for-tests', stdio: 'pipe' });
+    assert.equal((await agent.health(env, project.root)).isSignedIn, true);
+    assert.deepEqual([await agent.account?.isSubscriber(env, project.root), model.requests], [false, []]);
+  });
+});
