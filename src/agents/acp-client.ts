@@ -10,12 +10,17 @@ export function clientFor(
   updates: AcpUpdates,
   permissions: AcpPermissions,
   terminals: AcpTerminals,
+  agentName: () => string | undefined,
 ): ClientApp {
   return client()
-    .onRequest('session/request_permission', ({ params }) =>
-      permissions.answer(updates.callFor(params.toolCall), params),
-    )
-    .onRequest('fs/read_text_file', ({ params }) => readFile(params, lane))
+    .onRequest('session/request_permission', async ({ params }) => {
+      const answer = await permissions.answer(updates.callFor(params.toolCall), params);
+      const { outcome } = answer;
+      const chosen = params.options.find(({ optionId }) => 'optionId' in outcome && optionId === outcome.optionId);
+      updates.wasLastRefused ||= chosen?.kind !== 'allow_once';
+      return answer;
+    })
+    .onRequest('fs/read_text_file', ({ params }) => readFile(params, lane, agentName()))
     .onRequest('fs/write_text_file', ({ params }) => writeFile(params, lane))
     .onRequest('terminal/create', async ({ params }) => ({ terminalId: await terminals.create(params) }))
     .onRequest('terminal/output', ({ params }) => terminals.get(params.terminalId).output())

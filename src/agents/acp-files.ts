@@ -12,9 +12,13 @@ export interface Confines extends Pick<Terms, 'cwd' | 'root'> {
   tell: (event: AgentEvent) => void;
 }
 
-export function readFile({ path: name, line, limit }: ReadTextFileRequest, lane: Confines): { content: string } {
+/** `agentName` is what the agent calls itself. */
+export function readFile(request: ReadTextFileRequest, lane: Confines, agentName?: string): { content: string } {
+  const { path: name, line, limit } = request;
   const file = confined('Reading', name, lane);
   const size = sizeOf(file);
+  // Gemini reads a file before it writes it, and takes "not found" for a failure, so it could never make a new one.
+  if (size === undefined && agentName === 'gemini-cli') return { content: '' };
   if (size === undefined) throw RequestError.resourceNotFound(name);
   if (size > MAX_BYTES) throw refusal(`${name} is too large to read.`);
   const first = Math.max(0, (line ?? 1) - 1);

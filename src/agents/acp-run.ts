@@ -19,6 +19,10 @@ const GRACE_MS = 2000;
 const HEALTH_SECONDS = 30;
 const LAST_WORDS = 1000;
 
+/** Copilot and OpenCode end their turn at a refusal, and wait for the user. One stray command would cost an attempt. */
+const GO_ON = 'That was not allowed. Do not try it again. If any of your task is left, go on with what you may do.';
+const MAX_NUDGES = 5;
+
 type Command = Invocation['command'];
 
 export async function runAcp(command: Command, model: string | undefined, assignment: Assignment): Promise<AgentExit> {
@@ -42,6 +46,7 @@ class Turn {
   private readonly link: Link;
   /** Set as the prompt is sent. The updates before that replay an earlier turn. */
   private sessionId: string | undefined;
+  private agentName: string | undefined;
   private costAtStart: number | undefined;
   private lastWords = '';
 
@@ -59,7 +64,7 @@ class Turn {
     this.terminals = new AcpTerminals({ ...lane, env, permissions, ending, onOutput: () => watch.heard() });
     this.costAtStart = assignment.resume === undefined ? 0 : undefined;
     this.link = link(
-      clientFor(lane, this.updates, permissions, this.terminals),
+      clientFor(lane, this.updates, permissions, this.terminals, () => this.agentName),
       { command, cwd, env, seconds: Infinity },
       {
         onUpdate: (update, sessionId) => this.hear(update, sessionId),
@@ -78,16 +83,23 @@ class Turn {
     const outcome = (await Promise.race([turn, watch.ended])) || (await this.cancel(turn));
     watch.end('over');
     const [exit] = await Promise.all([link.close(outcome ? GRACE_MS : 0), this.terminals.close()]);
-    this.updates.end(outcome).forEach(this.tell);
+    this.updates.end().forEach(this.tell);
     return { ...this.ending(outcome, exit), seconds: exit.seconds };
   }
 
   private async converse(model: string | undefined): Promise<PromptResponse> {
-    const sessionId = await openSession(this.link, this.assignment, model, this.tell);
+    const greeting = await this.link.initialize();
+    this.agentName = greeting.agentInfo?.name;
+    const sessionId = await openSession(this.link.agent, greeting, this.assignment, model, this.tell);
     this.watch.ending.throwIfAborted();
     this.sessionId = sessionId;
-    const prompt = [{ type: 'text' as const, text: this.assignment.prompt }];
-    return { ...(await this.link.agent.request('session/prompt', { sessionId, prompt })) };
+    for (let nudges = 0; ; nudges++) {
+      const prompt = [{ type: 'text' as const, text: nudges === 0 ? this.assignment.prompt : GO_ON }];
+      const reply = await this.link.agent.request<PromptResponse>('session/prompt', { sessionId, prompt });
+      const hasGivenUp = reply.stopReason === 'end_turn' && this.updates.wasLastRefused;
+      this.updates.end(reply).forEach(this.tell);
+      if (!hasGivenUp || nudges === MAX_NUDGES || this.watch.reason) return reply;
+    }
   }
 
   private async cancel<T>(turn: Promise<T>): Promise<T | undefined> {

@@ -4,13 +4,13 @@ import {
   RequestError,
   type AgentCapabilities,
   type ClientContext,
+  type InitializeResponse,
   type McpServer,
   type NewSessionRequest,
 } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { findProgram } from '../process/program';
 import { listed } from '../sprint/text';
-import type { Link } from './acp-link';
 import { AcpFailure, failureOf } from './acp-failure';
 import type { AgentEvent, Terms } from './agent';
 
@@ -34,12 +34,12 @@ const offerSchema = z
 
 /** Returns the conversation's id. */
 export async function openSession(
-  link: Link,
+  agent: ClientContext,
+  { protocolVersion, agentCapabilities: can = {} }: InitializeResponse,
   terms: Terms,
   model: string | undefined,
   tell: (event: AgentEvent) => void,
 ): Promise<string> {
-  const { protocolVersion, agentCapabilities: can = {} } = await link.initialize();
   if (protocolVersion !== PROTOCOL_VERSION) {
     throw new AcpFailure(`It speaks version ${protocolVersion} of ACP, and not version ${PROTOCOL_VERSION}.`);
   }
@@ -52,10 +52,10 @@ export async function openSession(
   };
   const session =
     resume === undefined
-      ? await link.agent.request('session/new', setting)
-      : { ...(await reopen(link.agent, can, { ...setting, sessionId: resume })), sessionId: resume };
+      ? await agent.request('session/new', setting)
+      : { ...(await reopen(agent, can, { ...setting, sessionId: resume })), sessionId: resume };
   tell({ type: 'conversation', id: z.string().parse(session.sessionId) });
-  if (model !== undefined) await chooseModel(link.agent, session, model);
+  if (model !== undefined) await chooseModel(agent, session, model);
   return session.sessionId;
 }
 

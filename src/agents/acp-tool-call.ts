@@ -55,7 +55,8 @@ export function updated(known: ToolCall | undefined, news: z.infer<typeof toolCa
 export function describe({ kind = '', title, name, command, paths }: ToolCall, cwd: string): string | undefined {
   if (kind === 'execute') return command && `Running ${command}`;
   const verb = VERBS[kind];
-  if (verb === undefined) return title ?? name;
+  const tool = title ?? name;
+  if (verb === undefined) return tool && (/^[\w-]+( \(.*\))?$/.test(tool) ? `Using ${tool}` : tool);
   const files = new Set(paths.map((file) => path.relative(cwd, path.resolve(cwd, file)) || '.'));
   return files.size > 0 ? `${verb} ${[...files].join(', ')}` : undefined;
 }

@@ -27,6 +27,9 @@ const replySchema = z.object({ usage: z.object({ totalTokens: z.number().nonnega
 export class AcpUpdates {
   /** Of the whole conversation, if the agent reports it. */
   costUsd: number | undefined;
+  /** Set by a refusal, and cleared by the next call that the agent makes. */
+  wasLastRefused = false;
+  private tokens = 0;
   private held = '';
   private messageId: string | null | undefined;
   private isThinking = false;
@@ -55,14 +58,17 @@ export class AcpUpdates {
         return this.readCall(update, update.sessionUpdate === 'tool_call');
       case 'usage_update':
         this.costUsd = update.cost.amount;
-        return [this.usage(0)];
+        return [this.usage()];
     }
   }
 
-  /** `reply` is the answer to the prompt, if one came. */
+  /** `reply` is the answer to a prompt, if one came. */
   end(reply?: unknown): AgentEvent[] {
     const tokens = replySchema.safeParse(reply).data?.usage.totalTokens;
-    return [...this.flush(), ...(tokens === undefined ? [] : [this.usage(tokens)])];
+    // At a second prompt Copilot counts the first again, and others do not. The larger figure counts nothing twice.
+    this.tokens = Math.max(this.tokens, tokens ?? 0);
+    this.wasLastRefused = false;
+    return [...this.flush(), ...(tokens === undefined ? [] : [this.usage()])];
   }
 
   /** The call that a permission request is about, with all that is known of it. */
@@ -77,6 +83,7 @@ export class AcpUpdates {
     const known = this.calls.get(news.toolCallId);
     const call = updated(known, news);
     const isDone = news.status === 'completed' || news.status === 'failed';
+    if (isNew && !known && !isDone) this.wasLastRefused = false;
     this.calls.delete(news.toolCallId);
     if (!isDone) this.calls.set(news.toolCallId, call);
     const [oldest = ''] = this.calls.keys();
@@ -86,11 +93,11 @@ export class AcpUpdates {
     // A call that has ended may take its outcome as its title.
     const text = isDone && told !== undefined ? told : (describe(call, this.cwd) ?? (isDone ? call.title : undefined));
     const doing: AgentEvent[] = text && text !== told ? [{ type: 'doing', text }] : [];
-    return isNew || doing.length > 0 ? [...this.flush(), ...doing] : [];
+    return isNew || isDone || doing.length > 0 ? [...this.flush(), ...doing] : [];
   }
 
-  private usage(tokens: number): AgentEvent {
-    const { costUsd } = this;
+  private usage(): AgentEvent {
+    const { costUsd, tokens } = this;
     return costUsd === undefined
       ? { type: 'usage', costUsd: 0, tokens, isForRun: true }
       : { type: 'usage', costUsd, tokens, areTokensForRun: true };

@@ -4,7 +4,7 @@ import type { Trouble } from './agent';
 /** The first that fits decides: a spent quota and a full context are often sent under another trouble's status. */
 const WORDS: [Trouble['kind'], RegExp][] = [
   ['context', /context (window|length|limit)|prompt is too long|input is too long|token count.*exceeds/i],
-  ['billing', /(out of|insufficient|not enough) credit|credit balance|payment required|paid credits/i],
+  ['billing', /(out of|insufficient|not enough) credit|credit balance|payment required|paid credits|requires billing/i],
   ['usage-limit', /(usage|rate|request|monthly|daily)[ _-]?limit|quota|too many requests|throttl|resource.exhausted/i],
   [
     'login',

@@ -30,6 +30,8 @@ export interface Script {
   /** Played at `session/load`, and at the prompt. */
   history?: Step[];
   steps?: Step[];
+  /** Whether it plays `steps` at later prompts too. */
+  repeats?: boolean;
   /** By method. */
   errors?: Record<string, { code: number; message: string; data?: unknown }>;
   /** Whether its output arrives in awkward pieces. */

@@ -22,6 +22,12 @@ describePosix("an ACP agent's files", () => {
     assert.deepEqual([whole.content, part.content, missing.code, play.texts('denied')], ['1\n2\n3', '2\n', -32002, []]);
   });
 
+  it('are empty when they are missing, for Gemini', async () => {
+    const play = stage({ initialize: { agentInfo: { name: 'gemini-cli', version: '1' } }, steps: [read('none')] });
+    await play.run();
+    assert.deepEqual(play.got('answer'), [{ content: '' }]);
+  });
+
   it('are refused outside it, even in the mode "all"', async () => {
     const names = ['../outside/a.txt', 'to-file', 'to-nothing', 'to-folder/a.txt', 'to-folder/new/b.txt', '.git'];
     const play = stage({ steps: names.flatMap((name) => [read(name), write(name)]) });

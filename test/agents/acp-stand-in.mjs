@@ -56,6 +56,7 @@ agent()
   .onRequest('*', async ({ method, params, client }) => {
     note(method, params);
     const steps = { 'session/load': script.history, 'session/prompt': script.steps }[method];
+    if (method === 'session/prompt' && !script.repeats) script.steps = [];
     for (const step of steps ?? []) await play(step, client);
     const error = script.errors?.[method];
     if (error) throw new RequestError(error.code, error.message, error.data);

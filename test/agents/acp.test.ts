@@ -166,6 +166,22 @@ describePosix('an ACP agent', () => {
       assert.deepEqual(play.events.slice(1), [{ type: 'denied', ...denied }]);
     });
 
+    const next = { update: { sessionUpdate: 'tool_call', toolCallId: 'next', title: 'Looking' } };
+    cases<[Script, number]>(
+      'and is refused',
+      async ([script, prompts]) => {
+        const play = stage({ ...script, reply: { usage: { totalTokens: 10 } } });
+        assert.equal((await play.run()).code, 0);
+        assert.equal(play.got('session/prompt').length, prompts);
+        assert.deepEqual(play.events.at(-1), { type: 'usage', costUsd: 0, tokens: 10, isForRun: true });
+      },
+      {
+        'is told to go on if it stops there': [{ steps: [asksToRun('make')] }, 2],
+        'is left alone if it goes on by itself': [{ steps: [asksToRun('make'), next] }, 1],
+        'is not told so for ever': [{ steps: [asksToRun('make')], repeats: true }, 6],
+      },
+    );
+
     it('is never given an answer that it would store', async () => {
       const play = stage({ steps: [asksFor({ kind: 'think' }, ['allow_always', 'reject_always'])] });
       await play.run();

@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { COPILOT } from '../support/model/copilot';
+import { GEMINI } from '../support/model/gemini';
+import { OPENCODE } from '../support/model/opencode';
+import { run, say, write } from '../support/model/script';
+import { itIsAnAgent, realAgentFixture } from './agent-suite';
+import { PING_SERVER, TOKENS } from './terms-suite';
+
+type Sprint = ReturnType<typeof realAgentFixture>;
+
+describe('Gemini CLI over ACP', function () {
+  const sprint = realAgentFixture(this, {
+    ...GEMINI,
+    setting: { kind: 'acp', command: ['gemini', '--acp', '--skip-trust'], model: 'gemini-2.5-pro' },
+  });
+  itIsAnAgent(sprint);
+  itGoesOnAfterARefusal(sprint, 4 * TOKENS);
+  itCallsAnMcpServer(sprint);
+});
+
+// These two report no usage limit as an ACP error, so the whole suite is not true of them.
+
+describe('Copilot CLI over ACP', function () {
+  const sprint = realAgentFixture(this, { ...COPILOT, setting: { kind: 'acp', command: ['copilot', '--acp'] } });
+  itGoesOnAfterARefusal(sprint, 4 * TOKENS);
+});
+
+describe('OpenCode over ACP', function () {
+  const sprint = realAgentFixture(this, {
+    ...OPENCODE,
+    setting: { kind: 'acp', command: ['opencode', 'acp'], model: 'anthropic/claude-opus-4-5' },
+    connect(project, url) {
+      OPENCODE.connect(project, url);
+      // By default it asks about nothing.
+      project.env.OPENCODE_PERMISSION = '{"*": "ask"}';
+    },
+  });
+  // It reports only its last call of the model.
+  itGoesOnAfterARefusal(sprint, TOKENS);
+  itCallsAnMcpServer(sprint);
+});
+
+function itGoesOnAfterARefusal(sprint: Sprint, tokens: number): void {
+  it('runs an allowed command, is refused one that is joined to it, and goes on', async () => {
+    const moves = [run('note allowed'), run('note joined && botch'), write('src/B.txt', 'B\n'), say('Done.')];
+    const { project } = await sprint(({ turn }) => moves[turn], { config: { permissions: { allow: ['note'] } } });
+    assert.match((await project.ralph('run').exits(0)).stdout, /not allowed to run: note joined && botch/);
+    assert.deepEqual([project.stage.notes(), project.files()], [['allowed'], ['src/B.txt', 'src/base.txt']]);
+    assert.equal(JSON.parse((await project.ralph('status', '--json').exits(0)).stdout).tokens, tokens);
+  });
+}
+
+function itCallsAnMcpServer(sprint: Sprint): void {
+  it('calls an MCP server, which gets its variables', async () => {
+    const tiny = { command: process.execPath, args: ['-e', PING_SERVER], env: { PING_KEY: 'made-up' } };
+    const { project, model } = await sprint(
+      ({ turn, tools }) =>
+        [run(tools.find((name) => /tiny.ping/.test(name)) ?? 'false'), write('src/A.txt', 'A\n'), say('Done.')][turn],
+      { config: { mcpServers: { tiny } } },
+    );
+    assert.match((await project.ralph('run').exits(0)).stdout, /Using .*ping/);
+    assert.match(model.requests[1].toolResults[0].text, /pong made-up/);
+  });
+}
