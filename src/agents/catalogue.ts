@@ -13,7 +13,7 @@ import { kiro } from './kiro';
 import { opencode } from './opencode';
 
 /** A `command` or an `acp` agent is only ever chosen by the user. */
-const KNOWN: Partial<Record<KnownKind, KnownAgent>> = {
+const KNOWN: Record<KnownKind, KnownAgent> = {
   claude,
   codex,
   gemini,
@@ -32,9 +32,8 @@ export interface Listing extends Pick<KnownAgent, 'install' | 'isUntried'> {
 
 /** Every agent that is known by name, in the order that `auto` tries them. */
 export function knownAgents(workspace: string): Listing[] {
-  return KNOWN_KINDS.flatMap((kind) => {
+  return KNOWN_KINDS.map((kind) => {
     const known = KNOWN[kind];
-    if (!known) return [];
     const program = findProgram(known.programs[0], workspace);
     const { install, isUntried } = known;
     return { kind, install, isUntried, program, agent: known.create({ kind }, program ?? known.programs[0]) };
@@ -61,7 +60,7 @@ export function findAgent(setting: AgentSetting, workspace: string, at: Fault['p
     if (program === undefined) return missing(name, 'command');
     return config.kind === 'acp' ? acpAgent(config, program) : commandAgent(config, program);
   }
-  const known = KNOWN[config.kind === 'q' ? 'kiro' : config.kind] ?? claude;
+  const known = KNOWN[config.kind === 'q' ? 'kiro' : config.kind];
   const program = firstProgram(config.path === undefined ? known.programs : [config.path], workspace);
   if (program !== undefined) return known.create(config, program);
   return config.path === undefined ? missing(known.programs[0], 'path', known.install) : missing(config.path, 'path');

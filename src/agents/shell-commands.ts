@@ -30,3 +30,8 @@ export function missingPrefixes(line: string, allowed: readonly string[]): strin
     .filter((command) => !LOOKS_ONLY.test(command) && !known.some((prefix) => `${command} `.startsWith(`${prefix} `)))
     .flatMap((command) => PREFIX.exec(command)?.[0] ?? []);
 }
+
+/** The entries for `permissions.allow` that cover each command of a shell line. */
+export function prefixesOf(line: string): string[] {
+  return [...new Set(commandsOf(line).flatMap((command) => PREFIX.exec(command)?.[0] ?? []))];
+}

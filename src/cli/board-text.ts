@@ -1,7 +1,16 @@
 import { shellWord } from '../runner/terminal-text';
 import { isOpen, progressOf, type Board, type Card } from '../sprint/board';
 import { listed, oneLine, plural, shortCommit, shorten } from '../sprint/text';
-import { describeAdvice, describeDelivery, describeNeed, describeUsage, GLYPHS, PHASE_NAMES } from '../sprint/wording';
+import {
+  ASKING,
+  describeAdvice,
+  describeDelivery,
+  describeNeed,
+  describeUsage,
+  describeWait,
+  GLYPHS,
+  PHASE_NAMES,
+} from '../sprint/wording';
 
 const TITLE_WIDTH = 48;
 const DETAIL_LINES = 8;
@@ -29,10 +38,12 @@ export function boardText(board: Board): string {
 }
 
 /** What is worth a look, and holds nothing up. */
-function asides({ guidance, cards }: Board): string[] {
+function asides({ guidance, cards, warnings, waitsAside }: Board): string[] {
   const told = (to: string, all: Card['guidance'], isOver: boolean) =>
     all.map((one) => `Guidance for ${to} ${describeDelivery(one, isOver)}: ${shorten(oneLine(one.text), 100)}`);
   const lines = [
+    ...warnings,
+    ...waitsAside.map((wait) => describeWait(wait, Date.now())),
     ...told('every story', guidance, !cards.some(isOpen)),
     ...cards.flatMap((card) => [
       ...told(card.id, isOpen(card) ? card.guidance : card.guidance.filter(({ heardIn }) => !heardIn), !isOpen(card)),
@@ -46,6 +57,7 @@ function remark(card: Card): string {
   const { state, attempt, need, landed, verified, blockedBy } = card;
   if (attempt) return `${PHASE_NAMES[attempt.phase].toLowerCase()}, attempt ${attempt.number} of ${attempt.of}`;
   if (need) return 'needs you';
+  if (state === 'running') return 'with you, in a terminal';
   if (state === 'blocked') return `waits for ${listed(blockedBy, 3)}`;
   if (state !== 'done') return state;
   return [landed && shortCommit(landed.commit), !verified && 'unverified', landed?.flaky && 'flaky']
@@ -54,7 +66,11 @@ function remark(card: Card): string {
 }
 
 function needText(card: Card): string[] {
-  const { id, need, failure } = card;
+  const { id, need, failure, attempt } = card;
+  if (attempt?.ask) {
+    const next = `  Next: ralph-sprint permit ${shellWord(id)} once, always or no`;
+    return ['', `${GLYPHS['needs-you']} ${id}: ${ASKING}`, `  ${GLYPHS.quote} ${oneLine(attempt.ask.text)}`, next];
+  }
   if (!need) return [];
   const lines = need.detail.split('\n').filter((line) => line.trim() !== '');
   const shown = ['question', 'guard', 'denied'].includes(need.reason)
@@ -68,6 +84,7 @@ function needText(card: Card): string[] {
     denied: ['allow', word, ...(need.allow ?? []).map(shellWord)].join(' '),
     'commit-message': `retry ${word}`,
     checkout: `retry ${word}`,
+    reserved: `${card.reservation?.terminal === 'closed' ? `take-over ${word}, ` : ''}check-now ${word}, or hand-back ${word}`,
   };
   const advice = failure && describeAdvice(failure);
   return [

@@ -1,7 +1,8 @@
 import * as decide from '../runner/decisions';
 import { hasRunner } from '../runner/link';
 import { stopRunner } from '../runner/stop';
-import { listed } from '../sprint/text';
+import { shellWord } from '../runner/terminal-text';
+import type { Reply } from '../sprint/events';
 import { print } from './output';
 
 export async function stop(workspace: string): Promise<void> {
@@ -10,12 +11,12 @@ export async function stop(workspace: string): Promise<void> {
 
 export async function retry(workspace: string, id: string): Promise<void> {
   await decide.retry(workspace, id);
-  print(`${id} has a new set of attempts. ${await nextStep(workspace)}`);
+  print(`${id} has a new set of attempts. ${await nextStep(workspace, id)}`);
 }
 
 export async function answer(workspace: string, id: string, text: string): Promise<void> {
   await decide.retry(workspace, id, text);
-  print(`${id} has your answer, and a new set of attempts. ${await nextStep(workspace)}`);
+  print(`${id} has your answer, and a new set of attempts. ${await nextStep(workspace, id)}`);
 }
 
 export async function skip(workspace: string, id: string): Promise<void> {
@@ -31,11 +32,7 @@ export async function approve(workspace: string, id: string): Promise<void> {
 
 export async function allow(workspace: string, id: string, prefixes: string[]): Promise<void> {
   const allowed = await decide.allow(workspace, id, prefixes.length > 0 ? prefixes : undefined);
-  const names = listed(
-    allowed.map((prefix) => `"${prefix}"`),
-    allowed.length,
-  );
-  print(`Agents may now run ${names}, and ${id} has a new set of attempts. ${await nextStep(workspace)}`);
+  print(`Agents may now run ${quoted(allowed)}, and ${id} has a new set of attempts. ${await nextStep(workspace, id)}`);
 }
 
 export async function guide(workspace: string, id: string | undefined, text: string): Promise<void> {
@@ -48,6 +45,18 @@ export async function retryNow(workspace: string): Promise<void> {
   print('The wait is over.');
 }
 
-async function nextStep(workspace: string): Promise<string> {
+export async function permit(workspace: string, id: string, reply: Reply): Promise<void> {
+  const added = await decide.permit(workspace, id, reply);
+  print(reply === 'no' ? 'Denied.' : added.length > 0 ? `Agents may now run ${quoted(added)}.` : 'Allowed.');
+}
+
+function quoted(prefixes: readonly string[]): string {
+  return prefixes.map((prefix) => `"${prefix}"`).join(', ');
+}
+
+export async function nextStep(workspace: string, id?: string): Promise<string> {
+  const card = id === undefined ? undefined : (await decide.readBoard(workspace)).cards.find((one) => one.id === id);
+  if (card?.need?.reason === 'reserved')
+    return `It is still with you, until "ralph-sprint hand-back ${shellWord(card.id)}".`;
   return (await hasRunner(workspace)) ? 'The running loop will take it up.' : 'Go on with "ralph-sprint run".';
 }

@@ -1,15 +1,24 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Argument, Option } from 'commander';
 import { version } from '../../package.json';
+import type { Overrides } from '../runner/crew';
+import { EXIT, EXIT_CODES_HELP } from '../runner/exit-codes';
+import { KNOWN_KINDS } from '../sprint/agent-config';
+import { REPLIES, type Reply } from '../sprint/events';
 import { toProblem } from '../sprint/problem';
 import { findWorkspace } from '../store/paths';
 import { check } from './check';
-import { allow, answer, approve, guide, retry, retryNow, skip, stop } from './decisions';
-import { EXIT, EXIT_CODES_HELP } from '../runner/exit-codes';
+import { allow, answer, approve, guide, permit, retry, retryNow, skip, stop } from './decisions';
+import { doctor } from './doctor';
+import { checkNow, handBack, openLane, seat, takeOver } from './hands-on';
 import { init } from './init';
 import { printProblem } from './output';
 import { dryRun, run } from './run';
 import { status } from './status';
+
+const AGENT_NAMES = ['auto', ...KNOWN_KINDS, 'q', 'acp', 'command'];
+
+type RunFlags = Overrides & { story?: string } & Partial<Record<'dryRun' | 'interactive' | 'inEditor', true>>;
 
 const workspace = findWorkspace(process.cwd());
 const program = new Command('ralph-sprint')
@@ -24,6 +33,11 @@ function exiting<Args extends unknown[]>(command: (...args: Args) => Promise<num
   return async (...args: Args) => {
     process.exitCode = await command(...args);
   };
+}
+
+function notBlank(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('Give a name.');
+  return text.trim();
 }
 
 function wholeNumber(text: string): number {
@@ -42,12 +56,18 @@ program
   .description('run the sprint until nothing more can start')
   .argument('[N]', 'N iterations at most', wholeNumber)
   .option('--story <ID>', 'run only this story')
+  .addOption(new Option('--agent <NAME>', 'use this agent for every story').choices(AGENT_NAMES))
+  .option('--model <NAME>', 'use this model', notBlank)
+  .option('-i, --interactive', "open each story's agent in this terminal")
+  .addOption(new Option('--in-editor', 'open it in an integrated terminal instead').hideHelp())
   .option('--dry-run', 'show the order and the first prompt, and run nothing')
   .addHelpText('after', EXIT_CODES_HELP)
   .action(
-    exiting((iterations: number | undefined, { story, ...options }: { story?: string; dryRun?: true }) =>
-      options.dryRun ? dryRun(workspace, story) : run(workspace, { iterations, story }),
-    ),
+    exiting((iterations: number | undefined, { story, agent, model, ...flags }: RunFlags) => {
+      const interactive = flags.inEditor ? 'editor' : flags.interactive && 'terminal';
+      const scope = { story, agent, model, interactive } as const;
+      return flags.dryRun ? dryRun(workspace, scope) : run(workspace, { ...scope, iterations });
+    }),
   );
 
 program
@@ -91,6 +111,13 @@ program
   .action((id: string, prefixes: string[]) => allow(workspace, id, prefixes));
 
 program
+  .command('permit')
+  .description("reply to what a story's agent is asking to be allowed")
+  .argument('<ID>')
+  .addArgument(new Argument('<REPLY>').choices(REPLIES))
+  .action((id: string, reply: Reply) => permit(workspace, id, reply));
+
+program
   .command('retry-now')
   .description('end the wait for a usage limit or an outage')
   .action(() => retryNow(workspace));
@@ -112,6 +139,38 @@ program
   .description('run the check in your checkout')
   .option('--json', 'print JSON, with diagnostics')
   .action(exiting((options: { json?: true }) => check(workspace, options.json ?? false)));
+
+program
+  .command('take-over')
+  .description("go on with a story's conversation in this terminal")
+  .argument('<ID>')
+  .action(exiting((id: string) => takeOver(workspace, id)));
+
+program
+  .command('open-lane')
+  .description("put a story's work in a lane to mend by hand, and print its folder")
+  .argument('<ID>')
+  .action(exiting((id: string) => openLane(workspace, id)));
+
+program
+  .command('check-now')
+  .description('send a story that is with you through the gate')
+  .argument('<ID>')
+  .action(exiting((id: string) => checkNow(workspace, id)));
+
+program
+  .command('hand-back')
+  .description('return a story that is with you to the loop')
+  .argument('<ID>')
+  .action((id: string) => handBack(workspace, id));
+
+program.command('seat', { hidden: true }).action(seat);
+
+program
+  .command('doctor')
+  .description('look at git, the files, the agents and the check, and spend no tokens')
+  .option('--json', 'print JSON')
+  .action(exiting((options: { json?: true }) => doctor(workspace, options.json ?? false)));
 
 // A reader that has gone, as in `run | head` or a closed terminal, must not crash a run that has work to save.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -1,39 +1,38 @@
 import { setFlagsFromString } from 'node:v8';
 import { settleApiKey } from '../runner/api-key';
 import { readBoard } from '../runner/decisions';
+import { EXIT, EXIT_BY_ENDING } from '../runner/exit-codes';
+import { handBack, takeOver } from '../runner/hands-on/decisions';
 import { preview } from '../runner/preview';
 import { runSprint, type RunOptions } from '../runner/runner';
 import { Cancelled } from '../runner/set-up/interviewer';
+import type { Scope } from '../runner/start';
+import { Refusal } from '../sprint/problem';
 import { oneLine } from '../sprint/text';
 import { describeEnding } from '../sprint/wording';
 import { asking, canAsk } from './asking';
 import { boardText } from './board-text';
-import { EXIT, EXIT_BY_ENDING } from '../runner/exit-codes';
 import { LiveDisplay } from './live-display';
 import { isTerminal, print, printProblem } from './output';
+import { OwnTerminal } from './own-terminal';
 import { interruption } from './signals';
 
 /** With memory to spare, V8 lets the garbage of a flood of output grow to twice the size of all the rest. */
 const SMALL_HEAP = ['--semi-space-growth-factor=1', '--heap-growing-percent=30'];
 
-export async function run(workspace: string, options: Pick<RunOptions, 'iterations' | 'story'>): Promise<number> {
+type Request = Omit<RunOptions, 'signal' | 'onChange'>;
+
+export async function run(workspace: string, request: Request): Promise<number> {
   for (const flag of SMALL_HEAP) setFlagsFromString(flag);
+  if (request.interactive === 'terminal') requireKeyboard();
   const signal = interruption();
   try {
-    if (canAsk()) await settleApiKey(workspace, asking(signal));
+    if (canAsk()) await settleApiKey(workspace, asking(signal), request);
   } catch (error) {
     // Any other problem is met again by the run, which puts it on the board too.
     if (error instanceof Cancelled) return EXIT.stopped;
   }
-  const display = isTerminal(process.stdout) ? new LiveDisplay(workspace) : undefined;
-  const ending = await runSprint(workspace, {
-    ...options,
-    signal,
-    onChange: (live, line) => {
-      if (display) display.show(live, line);
-      else if (line) print(line.text);
-    },
-  }).finally(() => display?.close());
+  const ending = await (request.interactive === 'terminal' ? runWithUser : runAlone)(workspace, request, signal);
 
   if (ending.kind === 'busy') {
     const remedy = 'Follow it with "ralph-sprint status", or end it with "ralph-sprint stop".';
@@ -50,8 +49,52 @@ export async function run(workspace: string, options: Pick<RunOptions, 'iteratio
   return EXIT_BY_ENDING[ending.kind];
 }
 
-export async function dryRun(workspace: string, story: string | undefined): Promise<number> {
-  const { board, agent, order, firstPrompt } = await preview(workspace, story);
+export function requireKeyboard(): void {
+  if (canAsk()) return;
+  throw new Refusal({ cause: "An agent's own screen needs a terminal.", remedy: 'Run this in one, with no pipe.' });
+}
+
+function runAlone(workspace: string, request: Request, signal: AbortSignal): ReturnType<typeof runSprint> {
+  const display = isTerminal(process.stdout) ? new LiveDisplay(workspace) : undefined;
+  return runSprint(workspace, {
+    ...request,
+    signal,
+    onChange: (live, line) => {
+      if (display) display.show(live, line);
+      else if (line) print(line.text);
+    },
+  }).finally(() => display?.close());
+}
+
+async function runWithUser(workspace: string, request: Request, signal: AbortSignal): ReturnType<typeof runSprint> {
+  const terminal = new OwnTerminal(workspace, signal);
+  for (;;) {
+    const ending = await runSprint(workspace, { ...request, signal, onChange: (_, line) => terminal.show(line) });
+    await terminal.vacant;
+    if (ending.kind !== 'needs-you' || !(await goesOn(workspace, terminal.latest, signal))) return ending;
+  }
+}
+
+/** Asks what is to become of a story that the user has left unfinished. */
+async function goesOn(workspace: string, id: string | undefined, signal: AbortSignal): Promise<boolean> {
+  const { cards } = await readBoard(workspace);
+  const card = cards.find((other) => other.id === id);
+  if (card?.need?.reason !== 'reserved') return false;
+  const next = await asking(signal)
+    .choose({ title: `${card.id} has not landed`, hint: 'Its work is kept, whichever you choose.' }, [
+      { value: () => takeOver(workspace, card.id, 'terminal'), label: 'Go on in the same conversation' },
+      { value: () => handBack(workspace, card.id), label: 'Hand it back to the loop' },
+      { value: undefined, label: 'Leave it for later' },
+    ])
+    .catch((error: unknown) => {
+      if (!(error instanceof Cancelled)) throw error;
+    });
+  await next?.();
+  return next !== undefined;
+}
+
+export async function dryRun(workspace: string, scope: Scope): Promise<number> {
+  const { board, agent, order, firstPrompt } = await preview(workspace, scope);
   if (firstPrompt === undefined) {
     print(`No story can start.\n\n${boardText(board)}`);
     return EXIT.ok;

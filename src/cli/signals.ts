@@ -1,6 +1,22 @@
+let isLent = false;
+
 /** Aborts when the process is asked to end. From then on it ends by itself, once all that it started has gone. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(name, () => {
+      if (name !== 'SIGINT' || !isLent) controller.abort();
+    });
+  }
   return controller.signal;
+}
+
+/** While an agent's screen has the terminal, Ctrl+C is meant for the agent. */
+export async function lendKeyboard<T>(work: () => Promise<T>): Promise<T> {
+  isLent = true;
+  try {
+    return await work();
+  } finally {
+    isLent = false;
+  }
 }

@@ -1,8 +1,8 @@
 import { readBoard } from '../runner/decisions';
+import { EXIT } from '../runner/exit-codes';
 import type { Board, Card } from '../sprint/board';
 import { describeAdvice, describeEnding, describeWait } from '../sprint/wording';
 import { boardText } from './board-text';
-import { EXIT } from '../runner/exit-codes';
 import { print, printJson } from './output';
 
 export async function status(workspace: string, json: boolean): Promise<number> {
@@ -27,12 +27,19 @@ function statusJson({
   isEstimate,
   tokens,
   wait,
+  warnings,
   guidance,
   cards,
 }: Board) {
   return {
     ...{ running, project, branch, iterations, costUsd: rounded(costUsd), costIsEstimate: isEstimate, tokens },
-    waiting: wait && { reason: wait.reason, until: new Date(wait.until).toISOString(), detail: wait.text },
+    warnings,
+    waiting: wait && {
+      reason: wait.reason,
+      agent: wait.agent,
+      until: new Date(wait.until).toISOString(),
+      detail: wait.text,
+    },
     guidance: guidanceJson(guidance),
     stories: cards.map(storyJson),
   };
@@ -49,6 +56,7 @@ function storyJson(card: Card) {
     ...{ attempts, verified, commit: landed?.commit ?? null, costUsd: rounded(costUsd), tokens },
     ...{ flaky: landed?.flaky ?? false, notes: landed?.notes ?? [], guidance: guidanceJson(card.guidance) },
     ...{ allow: need?.allow, advice: card.failure && describeAdvice(card.failure), conversation: card.conversation },
+    ...{ agent: card.builder?.name, asking: attempt?.ask?.text, lane: card.reservation?.folder },
   };
 }
 

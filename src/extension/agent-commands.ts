@@ -1,17 +1,36 @@
-import * as vscode from 'vscode';
-import { retryNow } from '../runner/decisions';
-import { requireAgent } from '../runner/preflight';
-import { Refusal } from '../sprint/problem';
+import { Crew } from '../runner/crew';
+import { permit, retryNow } from '../runner/decisions';
+import { isOpen } from '../sprint/board';
+import type { Reply } from '../sprint/events';
 import { readConfig } from '../store/config-file';
-import type { Commands } from './commands';
+import type { Command, Commands } from './commands';
+import { saveSprintFiles } from './documents';
+import { whichStory } from './questions';
+import { openSignIn } from './shell-terminals';
 
-export const agentCommands: Commands<'retryNow' | 'signIn'> = {
+export const agentCommands: Commands<'retryNow' | 'signIn' | 'allowOnce' | 'allowAlways' | 'deny'> = {
   retryNow: (folder) => retryNow(folder.path),
 
-  signIn(folder) {
-    const { name, signIn } = requireAgent(folder.path, readConfig(folder.path));
-    if (!signIn) throw new Refusal({ cause: `${name} has no sign-in that we know.`, remedy: 'Run it in a terminal.' });
-    const [shellPath, ...shellArgs] = signIn;
-    vscode.window.createTerminal({ name: `Sign in to ${name}`, cwd: folder.path, shellPath, shellArgs }).show();
+  async signIn(folder) {
+    const { agent: latest, cards } = folder.readBoard();
+    const crew = await Crew.hire(folder.path, readConfig(folder.path));
+    const open = cards.filter(isOpen);
+    openSignIn(folder, crew.membersFor(open).find(({ name }) => name === latest) ?? crew.usual);
   },
+
+  allowOnce: replying('once'),
+  allowAlways: replying('always'),
+  deny: replying('no'),
 };
+
+function replying(reply: Reply): Command {
+  return async (folder, id) => {
+    if (reply === 'always') await saveSprintFiles(folder);
+    const card = await whichStory(folder, id, {
+      title: 'Reply to a Request',
+      among: ({ attempt }) => attempt?.ask !== undefined,
+      none: 'No agent is asking for anything.',
+    });
+    await permit(folder.path, card.id, reply);
+  };
+}

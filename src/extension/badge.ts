@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { countOf } from '../sprint/board';
+import { callsOnUser } from '../sprint/board';
 import { plural } from '../sprint/text';
 import type { Folders } from './folders';
 
@@ -10,7 +10,7 @@ export function showBadge(folders: Folders): vscode.Disposable {
   });
   const update = () => {
     const board = folders.current?.state.board;
-    const value = board ? countOf(board, 'needs-you') : 0;
+    const value = board ? callsOnUser(board) : 0;
     view.badge = value === 0 ? undefined : { value, tooltip: `${plural(value, 'story needs', 'stories need')} you` };
   };
   return vscode.Disposable.from(view, folders.onDidChange(update));

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { awaitsApproval } from '../sprint/board';
+import { awaitsApproval, isOpen } from '../sprint/board';
+import { hasTerminal } from '../sprint/reservation';
 import type { Folders } from './folders';
 
 /** The keys that `when` clauses in package.json use, so that menus offer only what can work now. */
@@ -16,7 +17,10 @@ export function publishContextKeys(folders: Folders): vscode.Disposable {
       hasQuestion: board?.cards.some(({ need }) => need?.reason === 'question') ?? false,
       hasApproval: board?.cards.some(awaitsApproval) ?? false,
       hasDenial: board?.cards.some(({ need }) => need?.reason === 'denied') ?? false,
-      waiting: board?.wait !== undefined,
+      hasRequest: board?.cards.some(({ attempt }) => attempt?.ask) ?? false,
+      hasReservation: board?.cards.some((card) => card.reservation && isOpen(card)) ?? false,
+      hasTerminal: board?.cards.some(({ reservation }) => hasTerminal(reservation)) ?? false,
+      waiting: board !== undefined && (board.wait ?? board.waitsAside[0]) !== undefined,
       hasManySprints: folders.all.filter((folder) => folder.hasSprint).length > 1,
     };
     for (const [key, value] of Object.entries(keys)) {

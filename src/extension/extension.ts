@@ -1,11 +1,15 @@
 import * as vscode from 'vscode';
 import { agentCommands } from './agent-commands';
+import { openAgentTerminals } from './agent-terminals';
 import { showBadge } from './badge';
 import { branchCommands } from './branch-commands';
 import { CheckTasks } from './check-task';
+import { chooseAgent } from './choose-agent';
 import { registerCommands } from './commands';
 import { publishContextKeys } from './context-keys';
+import { doctorCommands } from './doctor';
 import { Folders } from './folders';
+import { handsOnCommands } from './hands-on-commands';
 import { logCommands } from './log-commands';
 import { loopCommands } from './loop-commands';
 import { notifyOfRuns } from './notifications';
@@ -24,7 +28,8 @@ import { workspaceCommands } from './workspace-commands';
 
 export function activate(context: vscode.ExtensionContext): void {
   const folders = new Folders(context.workspaceState);
-  const runs = new RunTasks(folders, context.asAbsolutePath('dist/cli.js'));
+  const cli = context.asAbsolutePath('dist/cli.js');
+  const runs = new RunTasks(folders, cli);
   const checks = new CheckTasks();
   context.subscriptions.push(
     folders,
@@ -37,11 +42,15 @@ export function activate(context: vscode.ExtensionContext): void {
     showStatusBar(folders),
     showFailures(folders),
     notifyOfRuns(folders),
+    openAgentTerminals(folders, cli),
     tickUnsavedStories(folders),
     publishContextKeys(folders),
     registerCommands(folders, {
       ...loopCommands(runs, checks),
       ...agentCommands,
+      ...chooseAgent,
+      ...handsOnCommands(runs),
+      ...doctorCommands,
       ...promoteLearnings,
       ...storyCommands,
       ...storyDecisions(runs),

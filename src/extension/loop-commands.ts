@@ -12,24 +12,20 @@ import type { Commands } from './commands';
 import { saveSprintFiles } from './documents';
 import { askChoice, askText, whichStory } from './questions';
 import type { RunTasks } from './run-task';
+import type { RunScope } from './runner-process';
 import type { SprintFolder } from './sprint-folder';
 
-type Names = 'startLoop' | 'runStory' | 'pauseLoop' | 'stopLoop' | 'runCheck';
+type Names = 'startLoop' | 'startInteractive' | 'runStory' | 'runInTerminal' | 'pauseLoop' | 'stopLoop' | 'runCheck';
 
 export function loopCommands(runs: RunTasks, checks: CheckTasks): Commands<Names> {
   return {
-    startLoop: (folder) => start(runs, folder),
+    startLoop: (folder) => start(runs, folder, {}),
 
-    async runStory(folder, id) {
-      await saveSprintFiles(folder);
-      const story = await whichStory(folder, id, {
-        title: 'Run Story',
-        among: ({ state }) => state === 'ready',
-        none: 'No story is ready.',
-      });
-      if (folder.isRunning) throw new Refusal({ cause: 'The loop is running.', remedy: 'Pause or stop it first.' });
-      await start(runs, folder, story.id);
-    },
+    startInteractive: (folder) => start(runs, folder, { interactive: 'editor' }),
+
+    runStory: (folder, id) => startStory(runs, folder, id, 'Run Story', {}),
+
+    runInTerminal: (folder, id) => startStory(runs, folder, id, 'Run Story in Terminal', { interactive: 'editor' }),
 
     async pauseLoop(folder) {
       await folder.started();
@@ -49,19 +45,36 @@ export function loopCommands(runs: RunTasks, checks: CheckTasks): Commands<Names
   };
 }
 
-async function start(runs: RunTasks, folder: SprintFolder, story?: string): Promise<void> {
+async function startStory(
+  runs: RunTasks,
+  folder: SprintFolder,
+  id: string | undefined,
+  title: string,
+  scope: RunScope,
+) {
+  await saveSprintFiles(folder);
+  const story = await whichStory(folder, id, {
+    title,
+    among: ({ state }) => state === 'ready',
+    none: 'No story is ready.',
+  });
+  if (folder.isRunning) throw new Refusal({ cause: 'The loop is running.', remedy: 'Pause or stop it first.' });
+  await start(runs, folder, { ...scope, story: story.id });
+}
+
+async function start(runs: RunTasks, folder: SprintFolder, scope: RunScope): Promise<void> {
   await saveSprintFiles(folder);
   await folder.refresh();
   if (!folder.isRunning) {
     // What the runner would refuse at once is said here, with no terminal that opens only to close.
-    await preview(folder.path, story);
+    await preview(folder.path, scope);
     await nameBranch(folder);
     await settleApiKey(folder.path, {
       choose: ({ title, hint }, choices) => askChoice({ title, placeHolder: hint }, choices),
     });
   }
   if (folder.runner) runs.reveal(folder);
-  else if (!folder.isRunning) await runs.start(folder, { story });
+  else if (!folder.isRunning) await runs.start(folder, scope);
 }
 
 async function nameBranch(folder: SprintFolder): Promise<void> {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { problemActions, type Action } from '../protocol/actions';
+import { Cancelled } from '../runner/set-up/interviewer';
 import { describeProblem, type Problem } from '../sprint/problem';
 import { oneLine, shorten } from '../sprint/text';
 import { execute, OPEN_VIEW } from './command-ids';
@@ -9,7 +10,7 @@ import type { SprintFolder } from './sprint-folder';
 
 export interface Button {
   title: string;
-  press: () => PromiseLike<unknown>;
+  press: () => unknown;
 }
 
 export const SHOW_SPRINT: Button = { title: 'Show Sprint', press: () => vscode.commands.executeCommand(OPEN_VIEW) };
@@ -36,4 +37,19 @@ export function showProblem(problem: Problem, folder?: SprintFolder, lead = ''):
       : buttonFor(action, folder),
   );
   tell('Error', lead + describeProblem(problem) + said, ...buttons);
+}
+
+/** Shows long work in a notification. If the user cancels, the signal aborts with `Cancelled`. */
+export async function withProgress<T>(
+  title: string,
+  work: (say: (step: string) => void, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return vscode.window.withProgress(
+    { title: withoutLinks(title), location: vscode.ProgressLocation.Notification, cancellable: true },
+    (progress, token) => {
+      const aborter = new AbortController();
+      token.onCancellationRequested(() => aborter.abort(new Cancelled()));
+      return work((step) => progress.report({ message: withoutLinks(`${step}…`) }), aborter.signal);
+    },
+  );
 }

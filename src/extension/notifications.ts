@@ -1,8 +1,9 @@
 import type * as vscode from 'vscode';
-import { mendingAction, type Action } from '../protocol/actions';
+import { mendingAction, reservedActions, type Action } from '../protocol/actions';
 import { countOf, isFinished, type Board } from '../sprint/board';
+import { hasTerminal } from '../sprint/reservation';
 import { oneLine, shorten } from '../sprint/text';
-import { describeEnding, describeNeed } from '../sprint/wording';
+import { describeEnding, describeFailure, describeNeed } from '../sprint/wording';
 import type { Folders } from './folders';
 import { buttonFor, SHOW_SPRINT, showProblem, tell, type Button } from './messages';
 import type { SprintFolder } from './sprint-folder';
@@ -19,6 +20,7 @@ export function notifyOfRuns(folders: Folders): vscode.Disposable {
     const where = folders.all.length > 1 ? `${folder.workspaceFolder.name}: ` : '';
     const show: Button = { ...SHOW_SPRINT, press: () => folders.choose(folder).then(SHOW_SPRINT.press) };
     const notice = { folder, board, where, show };
+    tellVerdicts(notice, before);
     if (!board.running) tellEnding(notice);
     // When nothing else can run, the ending is about to say it.
     else if (countOf(board, 'ready') + countOf(board, 'running') > 0) tellNeeds(notice, before);
@@ -32,11 +34,32 @@ interface Notice {
   show: Button;
 }
 
+/** A user who is at work in a terminal or a lane is waiting to hear, and so is an agent that has asked. */
+function tellVerdicts({ folder, board, where, show }: Notice, before: Board): void {
+  for (const card of board.cards) {
+    const { id, attempt, reservation, failure, state } = card;
+    const old = before.cards.find((other) => other.id === id);
+    if (attempt?.ask && attempt.ask.id !== old?.attempt?.ask?.id) {
+      // No button replies: by the time that it is pressed, the agent may be asking for something else.
+      tell('Warning', `${where}${id} asks to be allowed: ${shorten(oneLine(attempt.ask.text), 300)}`, show);
+    }
+    if (!board.running || !hasTerminal(reservation) || card.need) continue;
+    const next = reservedActions(card)
+      .slice(0, 1)
+      .map((action) => buttonFor(action, folder));
+    if (state === 'done' && old?.state !== 'done' && board.interactive && !isFinished(board)) {
+      tell('Information', `${where}${id} landed. The next story starts when you close its terminal.`, ...next);
+    } else if (failure && card.attempts > (old?.attempts ?? 0)) {
+      tell('Warning', `${where}${id}: ${describeFailure(failure)}`, ...next);
+    }
+  }
+}
+
 function tellNeeds({ folder, board, where, show }: Notice, before: Board): void {
   const known = new Set(before.cards.filter(({ need }) => need).map(({ id }) => id));
   for (const card of board.cards) {
     const { id, need } = card;
-    if (!need || known.has(id)) continue;
+    if (!need || known.has(id) || need.reason === 'reserved') continue;
     const why = need.reason === 'question' ? shorten(oneLine(need.detail), 300) : `${describeNeed(need, card)}.`;
     // What the guard found, or what was denied, must be seen before it is decided on.
     const mend =

@@ -12,10 +12,14 @@ export async function askText(options: vscode.InputBoxOptions): Promise<string> 
   return answered(await vscode.window.showInputBox({ ...options, prompt, ignoreFocusOut: true }));
 }
 
-type Option<T> = Choice<T> & Pick<vscode.QuickPickItem, 'description' | 'picked' | 'kind'>;
+export type Option<T> = Choice<T> & Pick<vscode.QuickPickItem, 'description' | 'picked' | 'kind'>;
 
-export async function askChoice<T>(options: vscode.QuickPickOptions, choices: readonly Option<T>[]): Promise<T> {
-  return answered(await vscode.window.showQuickPick(choices.map(inert), { ...options, ignoreFocusOut: true })).value;
+export async function askChoice<T>(
+  options: vscode.QuickPickOptions,
+  choices: readonly Option<T>[] | Promise<Option<T>[]>,
+): Promise<T> {
+  const items = Promise.resolve(choices).then((all) => all.map((choice) => inert<T>(choice)));
+  return answered(await vscode.window.showQuickPick(items, { ...options, ignoreFocusOut: true })).value;
 }
 
 export async function askSeveral<T>(options: vscode.QuickPickOptions, choices: readonly Option<T>[]): Promise<T[]> {

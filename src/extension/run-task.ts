@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { EXIT, EXIT_BY_ENDING } from '../runner/exit-codes';
 import { toProblem } from '../sprint/problem';
+import { hasTerminal } from '../sprint/reservation';
 import { describeEnding } from '../sprint/wording';
 import { TRANSCRIPT_FILE } from '../store/paths';
 import { Tail } from '../store/tail';
@@ -43,7 +44,10 @@ export class RunTasks implements vscode.Disposable {
     } finally {
       this.followed.delete(folder);
     }
-    if (folder.runner) this.follow(folder, true);
+    // The run's own terminal must not come up over an agent's.
+    const hasAgentScreen =
+      scope.interactive ?? folder.state.board?.cards.some(({ reservation }) => hasTerminal(reservation));
+    if (folder.runner) this.follow(folder, !hasAgentScreen);
   }
 
   /** Brings up the terminal of a live run, and makes one if the user has closed it. */

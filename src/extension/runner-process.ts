@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { childEnvironment } from '../process/environment';
 import { EXIT } from '../runner/exit-codes';
 import { Refusal } from '../sprint/problem';
 import { ensureRunFolder, RUN_FOLDER } from '../store/paths';
@@ -15,18 +16,24 @@ const POLL_MS = 50;
 export interface RunScope {
   story?: string;
   iterations?: number;
+  interactive?: 'editor';
 }
 
 /**
  * Starts `ralph-sprint run`, and returns once the folder has joined it or it has ended. It is detached and shares no
  * pipe with the editor, so it outlives a reload of the window.
  */
-export async function startRunner(folder: SprintFolder, cli: string, { story, iterations }: RunScope): Promise<void> {
+export async function startRunner(
+  folder: SprintFolder,
+  cli: string,
+  { story, iterations, interactive }: RunScope,
+): Promise<void> {
   const journal = new Journal(folder.path, folder.readBoard().branch);
   const lastRun = journal.read().run?.since;
   const args = [
     ...(iterations === undefined ? [] : [String(iterations)]),
     ...(story === undefined ? [] : [`--story=${story}`]),
+    ...(interactive ? ['--in-editor'] : []),
   ];
 
   await folder.whileStarting(async () => {
@@ -53,7 +60,7 @@ function spawnDetached(cwd: string, args: string[]): { code?: number | null } {
   try {
     const child = spawn(process.execPath, args, {
       cwd,
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...childEnvironment(), ELECTRON_RUN_AS_NODE: '1' },
       detached: true,
       stdio: ['ignore', 'ignore', errors],
       windowsHide: true,

@@ -1,18 +1,18 @@
-import * as vscode from 'vscode';
+import { setIdentity } from '../git/checkout';
+import { requireRepository } from '../runner/preflight';
 import { addFoundationStory } from '../runner/set-up/foundation';
-import { Cancelled, type Interviewer } from '../runner/set-up/interviewer';
+import type { Interviewer } from '../runner/set-up/interviewer';
 import { describeSetUp, setUp, type SetUpResult } from '../runner/set-up/set-up';
 import { execute } from './command-ids';
 import type { Commands } from './commands';
 import { openPlace, saveSprintFiles } from './documents';
 import type { Folders } from './folders';
-import { withoutLinks } from './inert-text';
-import { buttonFor, tell } from './messages';
+import { buttonFor, tell, withProgress } from './messages';
 import { askChoice, askText } from './questions';
 import type { SprintFolder } from './sprint-folder';
 import { askFolder } from './workspace-commands';
 
-export function setUpCommands(folders: Folders): Commands<'setUp' | 'addCheckStory'> {
+export function setUpCommands(folders: Folders): Commands<'setUp' | 'setIdentity' | 'addCheckStory'> {
   return {
     async setUp(shown) {
       const folder = folders.all.length > 1 ? await askFolder('Set Up', folders.all) : shown;
@@ -21,6 +21,14 @@ export function setUpCommands(folders: Folders): Commands<'setUp' | 'addCheckSto
       await folder.refresh();
       await folders.choose(folder);
       await conclude(folder, result);
+    },
+
+    async setIdentity(folder) {
+      const prompt = 'It goes in your global git settings, and on every commit.';
+      const validateInput = (text: string) => (text.trim() === '' ? 'Type something first.' : undefined);
+      const name = await askText({ title: 'Your Name', prompt, validateInput });
+      const email = await askText({ title: 'Your Email Address', prompt, validateInput });
+      await setIdentity(await requireRepository(folder.path), name.trim(), email.trim());
     },
 
     async addCheckStory(folder) {
@@ -34,15 +42,7 @@ const interviewer: Interviewer = {
   text: ({ title, hint, value }) => askText({ title: `Set Up: ${title}`, prompt: hint, value }),
   choose: ({ title, hint }, choices) => askChoice({ title: `Set Up: ${title}`, placeHolder: hint }, choices),
   warn: (message) => tell('Warning', message),
-  progress: async (title, work) =>
-    vscode.window.withProgress(
-      { title, location: vscode.ProgressLocation.Notification, cancellable: true },
-      (progress, token) => {
-        const aborter = new AbortController();
-        token.onCancellationRequested(() => aborter.abort(new Cancelled()));
-        return work((step) => progress.report({ message: withoutLinks(`${step}…`) }), aborter.signal);
-      },
-    ),
+  progress: withProgress,
 };
 
 async function conclude(folder: SprintFolder, result: SetUpResult): Promise<void> {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { FromSidebar, SidebarState, ToSidebar } from '../protocol/sidebar';
 import { execute, VIEW_ID } from './command-ids';
+import { applyRemedy } from './doctor';
 import type { Folders } from './folders';
 import { webviewPage } from './webview-page';
 
@@ -30,6 +31,8 @@ function connect(view: vscode.WebviewView, folders: Folders): vscode.Disposable 
     folders.onDidChangeLive((folder) => folder === folders.current && postLive()),
     view.webview.onDidReceiveMessage(async (message: FromSidebar) => {
       if (message.type === 'command') return execute(message.name, { story: message.story });
+      if (message.type === 'remedy' && folders.current)
+        return applyRemedy(folders.current, message.finding, message.index);
       await folders.current?.refresh();
       postAll();
     }),

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { FolderState } from '../protocol/sidebar';
+import type { Checkup, FolderState } from '../protocol/sidebar';
 import type { Live } from '../protocol/socket';
 import { joinRunner, type RunnerLink } from '../runner/link';
 import type { Board } from '../sprint/board';
@@ -8,6 +8,7 @@ import { toProblem } from '../sprint/problem';
 import { BoardReader } from '../store/board-reader';
 import { readConfig } from '../store/config-file';
 import { RALPH_FOLDER } from '../store/paths';
+import { reservedAround } from '../store/reserved-lanes';
 import { HeadWatcher } from './head-watcher';
 
 /** A burst of changes is read once. */
@@ -27,18 +28,23 @@ export class SprintFolder implements vscode.Disposable {
   /** Also fires when the run's transcript has grown. */
   readonly onDidChangeLive = this.liveChanged.event;
 
+  /** In a window on a reserved lane, this is the workspace that the lane belongs to, so that the board is the true one. */
+  private readonly uri: vscode.Uri;
   private readonly reader: BoardReader;
   private readonly head: HeadWatcher;
   private readonly subscriptions: vscode.Disposable;
   private joining: Promise<void> | undefined;
   private settling: NodeJS.Timeout | undefined;
   private starting: Promise<void> | undefined;
+  private checkup: Checkup | undefined;
   private isDisposed = false;
 
   constructor(readonly workspaceFolder: vscode.WorkspaceFolder) {
+    const owner = reservedAround(workspaceFolder.uri.fsPath)?.workspace;
+    this.uri = owner === undefined ? workspaceFolder.uri : vscode.Uri.file(owner);
     this.reader = new BoardReader(this.path);
     this.head = new HeadWatcher(this.path, () => this.refreshSoon());
-    const pattern = new vscode.RelativePattern(workspaceFolder, `{${RALPH_FOLDER},${RALPH_FOLDER}/**}`);
+    const pattern = new vscode.RelativePattern(this.uri, `{${RALPH_FOLDER},${RALPH_FOLDER}/**}`);
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
     const onFile = ({ path }: vscode.Uri) => {
       if (!path.endsWith('.log')) this.refreshSoon();
@@ -60,7 +66,7 @@ export class SprintFolder implements vscode.Disposable {
   }
 
   get path(): string {
-    return this.workspaceFolder.uri.fsPath;
+    return this.uri.fsPath;
   }
 
   get id(): string {
@@ -78,7 +84,7 @@ export class SprintFolder implements vscode.Disposable {
 
   /** Takes a path relative to the folder. */
   uriOf(file: string): vscode.Uri {
-    return vscode.Uri.joinPath(this.workspaceFolder.uri, file);
+    return vscode.Uri.joinPath(this.uri, file);
   }
 
   /** The board as the files are now. Unlike `state`, it refuses files that cannot be read. */
@@ -108,6 +114,11 @@ export class SprintFolder implements vscode.Disposable {
   /** Settles once a loop that is starting can be spoken to, or has failed to start. */
   async started(): Promise<void> {
     await this.starting?.catch(() => undefined);
+  }
+
+  showCheckup(checkup: Checkup | undefined): void {
+    this.checkup = checkup;
+    this.publish();
   }
 
   dispose(): void {
@@ -153,7 +164,7 @@ export class SprintFolder implements vscode.Disposable {
     const { board, problem } = this.readFiles();
     if (board) this.head.watch();
     const isOnBranch = board && this.head.branch !== undefined ? this.head.branch === board.branch : undefined;
-    this.state = { board, problem, isOnBranch };
+    this.state = { board, problem, isOnBranch, checkup: this.checkup };
     if (!isDeepStrictEqual(before, this.state)) this.stateChanged.fire(before);
   }
 

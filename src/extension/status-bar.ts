@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { countOf, isFinished, type Board } from '../sprint/board';
+import { callsOnUser, countOf, isFinished, type Board } from '../sprint/board';
 import { describeProblem, type Problem } from '../sprint/problem';
 import { plural } from '../sprint/text';
-import { describeEnding, describeProgress, PHASE_NAMES, WAIT_NAMES } from '../sprint/wording';
+import { describeEnding, describeProgress, nameWait, PHASE_NAMES } from '../sprint/wording';
 import { OPEN_VIEW } from './command-ids';
 import type { Folders } from './folders';
 
@@ -16,7 +16,7 @@ export function showStatusBar(folders: Folders): vscode.Disposable {
       item.hide();
       return;
     }
-    const stuck = countOf(board, 'needs-you');
+    const stuck = callsOnUser(board);
     const text = `Ralph: ${describeProgress(board)}${stuck > 0 ? ` · ${plural(stuck, 'needs', 'need')} you` : ''}`;
     item.text = `$(${iconOf(board, problem)}) ${text}`;
     item.accessibilityInformation = { label: text, role: 'button' };
@@ -38,6 +38,6 @@ function tooltipOf(board: Board): string {
   const running = board.cards.flatMap(({ id, title, attempt }) =>
     attempt ? `${PHASE_NAMES[attempt.phase]} ${id}: ${title}` : [],
   );
-  if (board.wait) return WAIT_NAMES[board.wait.reason];
+  if (board.wait) return nameWait(board.wait);
   return running.join('\n') || (describeEnding(board) ?? 'Show the sprint');
 }

@@ -68,9 +68,10 @@ export function storyDecisions(runs: RunTasks): Commands<Names> {
 /** A run that ended only for want of the user goes on as it was. One that they paused or stopped stays so. */
 async function resume(runs: RunTasks, folder: SprintFolder): Promise<void> {
   await folder.refresh();
-  const { ending, onlyStory, cards } = folder.readBoard();
+  const { ending, onlyStory, interactive, cards } = folder.readBoard();
   const next = nextStory(cards.filter(({ id }) => onlyStory === undefined || id === onlyStory));
-  if (ending?.kind === 'needs-you' && next) await runs.start(folder, { story: onlyStory });
+  if (ending?.kind === 'needs-you' && next)
+    await runs.start(folder, { story: onlyStory, interactive: interactive && 'editor' });
 }
 
 function askAnswer({ id, need }: Card): Promise<string> {

@@ -35,6 +35,12 @@ export class Branch {
     return ref === this.ref ? { commit, tree, checkout } : undefined;
   }
 
+  /** A branch that rules this name out, as `ralph` and `ralph/shop` do each other. */
+  async clash(): Promise<string | undefined> {
+    const names = await this.repository.git.run(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']);
+    return names.split('\n').find((other) => this.name.startsWith(`${other}/`) || other.startsWith(`${this.name}/`));
+  }
+
   /** Makes it, or makes it again if it is `at` a commit. Returns what git said, if it refused the name. */
   async create(commit: string, at = ''): Promise<string | undefined> {
     const args = ['update-ref', '--create-reflog', '-m', 'ralph: start', this.ref, commit, at];

@@ -18,3 +18,8 @@ export async function switchBranch({ git }: Repository, name: string): Promise<s
   const { failed, stderr } = await execa('git', ['switch', '--no-guess', '--end-of-options', name], options);
   return failed ? stderr : undefined;
 }
+
+export async function setIdentity({ git }: Repository, name: string, email: string): Promise<void> {
+  await git.run(['config', '--global', '--', 'user.name', name]);
+  await git.run(['config', '--global', '--', 'user.email', email]);
+}

@@ -9,7 +9,14 @@ import type { Worktree } from './worktree';
 const kindSchema = z.enum(['modified', 'untracked', 'ignored']);
 type Kind = z.infer<typeof kindSchema>;
 
-const turnSchema = z.object({ branch: z.string(), story: z.string(), base: z.string(), ignored: z.array(z.string()) });
+const turnSchema = z.object({
+  branch: z.string(),
+  story: z.string(),
+  base: z.string(),
+  ignored: z.array(z.string()),
+  /** The tree that was the last of the story's work here. Whatever the user has typed since is no part of it. */
+  last: z.string().optional(),
+});
 /** An agent's time in a lane, from its start until its work is safe under a ref. */
 export type Turn = z.infer<typeof turnSchema>;
 

@@ -4,7 +4,7 @@ import { nulTerminated, type Git } from './git';
 import { LaneMemory, type Turn } from './lane-memory';
 import { unstageLitter } from './litter';
 import type { Repository, Revision } from './repository';
-import { markStart, takeSnapshot, type Snapshot } from './snapshot';
+import { markStart, moveOn, stageSnapshot, takeSnapshot, type Snapshot } from './snapshot';
 import { readStatus, type Status } from './status';
 import { Worktree } from './worktree';
 
@@ -27,7 +27,10 @@ export class Lane {
   }
 
   static async open(repository: Repository, root: string, commit: string): Promise<Lane> {
-    return new Lane(repository, await Worktree.open(repository, root, commit));
+    const lane = new Lane(repository, await Worktree.open(repository, root, commit));
+    // During a turn the user may be at work here, in the middle of a git command of their own.
+    if (!lane.turn) lane.worktree.repair();
+    return lane;
   }
 
   get root(): string {
@@ -149,13 +152,34 @@ export class Lane {
     this.tidied = this.staged = undefined;
   }
 
+  /** The turn's work so far. The turn goes on. */
+  snapshot(): Promise<Snapshot> {
+    this.worktree.relink();
+    return takeSnapshot(this.worktree, this.memory, this.openTurn, `${this.repository.prefix}.ralph/`);
+  }
+
+  /** Goes on with the turn from the latest snapshot, `from`, as it was made again on a new base. No edit is undone. */
+  async rebaseTurn(from: string, base: string, tree: string): Promise<boolean> {
+    if (!(await moveOn(this.worktree, from, tree))) return false;
+    stageSnapshot(this.worktree);
+    await this.detach(base);
+    await markStart(this.worktree);
+    this.amendTurn({ base });
+    return true;
+  }
+
+  amendTurn(changes: Partial<Turn>): void {
+    this.memory.turn = { ...this.openTurn, ...changes };
+    this.memory.save();
+  }
+
   /** Snapshots the turn's work. Nothing is discarded until `save` has kept it. */
   async endTurn<T>(save: (snapshot: Snapshot, turn: Turn) => Promise<T>): Promise<T> {
-    const { turn } = this.memory;
-    if (!turn) throw new Error('No turn has begun in the lane');
+    const turn = this.openTurn;
     this.worktree.repair();
-    const snapshot = await takeSnapshot(this.worktree, this.memory, turn, `${this.repository.prefix}.ralph/`);
+    const snapshot = await this.snapshot();
     const saved = await save(snapshot, turn);
+    stageSnapshot(this.worktree);
     // A branch that the agent left checked out here could be checked out nowhere else.
     await this.detach(turn.base);
     this.worktree.remove(snapshot.ignored);
@@ -167,6 +191,11 @@ export class Lane {
 
   files(): Promise<string[]> {
     return this.git.list(['ls-files', '-z']);
+  }
+
+  private get openTurn(): Turn {
+    if (!this.turn) throw new Error('No turn has begun in the lane');
+    return this.turn;
   }
 
   private async detach(commit: string): Promise<void> {

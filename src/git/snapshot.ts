@@ -1,6 +1,6 @@
-import { cpSync, existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, lstatSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { GitError, nulTerminated, type Git } from './git';
+import { Git, GitError, nulTerminated } from './git';
 import type { LaneMemory, Turn } from './lane-memory';
 import { readReflog } from './reflog';
 import { covers, readStatus, type Status } from './status';
@@ -15,7 +15,7 @@ export interface Snapshot {
 }
 
 const SAVED_INDEX = 'ralph-index';
-const AGENT_INDEX = 'ralph-agent-index';
+const SNAPSHOT_INDEX = 'ralph-snapshot-index';
 
 /** How a reflog tells of a commit that was made there, and not merely visited. */
 const MAKES_A_COMMIT =
@@ -24,25 +24,22 @@ const MAKES_A_COMMIT =
 /** The agent may stage, commit or mark files unchanged as it likes: its work is measured from here. */
 export async function markStart(worktree: Worktree): Promise<void> {
   copyIndex(worktree, 'index', SAVED_INDEX);
-  rmSync(path.join(worktree.gitFolder, AGENT_INDEX), { force: true });
   // A commit of ours that stayed in the reflog would pass for the agent's, and be taken off the branch.
   const args = ['reflog', 'expire', '--expire=all', 'HEAD'];
   const result = await worktree.git.try(args);
   if (result.code !== 0 && (await commitsMade(worktree.git)).length > 0) throw new GitError(args, result);
 }
 
-/** Stages what the lane's files hold that they did not when the turn began. */
+/** What the lane's files hold that they did not when the turn began. Someone may still be at work in it. */
 export async function takeSnapshot(
   worktree: Worktree,
   memory: LaneMemory,
   turn: Turn,
   ours: string,
 ): Promise<Snapshot> {
-  const { git } = worktree;
-  const has = (name: string) => existsSync(path.join(worktree.gitFolder, name));
-  // After a snapshot that was cut off, the index is no longer the agent's.
-  if (has('index') && !has(AGENT_INDEX)) copyIndex(worktree, 'index', AGENT_INDEX);
-  copyIndex(worktree, SAVED_INDEX, 'index');
+  const git = snapshotGit(worktree);
+  rmSync(path.join(worktree.gitFolder, `${SNAPSHOT_INDEX}.lock`), { force: true });
+  copyIndex(worktree, SAVED_INDEX, SNAPSHOT_INDEX);
   const status = await withoutNestedRepositories(worktree, memory);
   const forced = status.ignored.length === 0 ? [] : await forcedIn(worktree, status);
 
@@ -66,6 +63,22 @@ export async function takeSnapshot(
   return { tree: await git.run(['write-tree']), ignored, commits: await commitsMade(git) };
 }
 
+/** Makes the latest snapshot what is staged. */
+export function stageSnapshot(worktree: Worktree): void {
+  copyIndex(worktree, SNAPSHOT_INDEX, 'index');
+}
+
+/** Takes the files from the latest snapshot to another tree. False, with none changed, if that would undo an edit. */
+export async function moveOn(worktree: Worktree, from: string, to: string): Promise<boolean> {
+  const git = snapshotGit(worktree);
+  await git.try(['update-index', '-q', '--refresh']);
+  return (await git.try(['read-tree', '-m', '-u', from, to])).code === 0;
+}
+
+function snapshotGit({ git, gitFolder }: Worktree): Git {
+  return new Git(git.cwd, { ...git.env, GIT_INDEX_FILE: path.join(gitFolder, SNAPSHOT_INDEX) });
+}
+
 async function updateIndex(git: Git, options: readonly string[], paths: readonly string[]): Promise<void> {
   if (paths.length > 0) await git.run(['update-index', ...options, '-z', '--stdin'], nulTerminated(paths));
 }
@@ -77,9 +90,9 @@ async function commitsMade(git: Git): Promise<string[]> {
 }
 
 /** Ignored files that the agent added to git all the same. */
-async function forcedIn({ git, gitFolder }: Worktree, status: Status): Promise<string[]> {
+async function forcedIn({ git }: Worktree, status: Status): Promise<string[]> {
   const args = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
-  const { stdout } = await git.try(args, { env: { GIT_INDEX_FILE: path.join(gitFolder, AGENT_INDEX) } });
+  const { stdout } = await git.try(args);
   const ignored = new Set(status.ignored);
   return stdout.split('\0').filter((name) => covers(ignored, name));
 }
@@ -87,7 +100,7 @@ async function forcedIn({ git, gitFolder }: Worktree, status: Status): Promise<s
 /** A scaffolding tool may run `git init` in the folder that it makes, and git would then record none of its files. */
 async function withoutNestedRepositories(worktree: Worktree, memory: LaneMemory): Promise<Status> {
   for (;;) {
-    const status = await readStatus(worktree.git);
+    const status = await readStatus(snapshotGit(worktree));
     const nested = status.untracked
       .filter((name) => name.endsWith('/') && !memory.keeps(name))
       .map((name) => `${name}.git`)

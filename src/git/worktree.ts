@@ -53,7 +53,7 @@ export class Worktree {
     }
     if (gitFolder === undefined) throw new Error(`git did not make a worktree in ${root}`);
     const worktree = new Worktree(root, gitFolder, repository);
-    worktree.repair();
+    worktree.relink();
     return worktree;
   }
 
@@ -64,9 +64,13 @@ export class Worktree {
 
   /** Call only when nothing is running in the worktree. */
   repair(): void {
+    this.relink();
+    for (const name of UNFINISHED) rmSync(path.join(this.gitFolder, name), { recursive: true, force: true });
+  }
+
+  relink(): void {
     // Put back empty, it would look like a change that deletes every file.
     if (this.isGone) throw new Error(`${this.root} has been deleted`);
-    for (const name of UNFINISHED) rmSync(path.join(this.gitFolder, name), { recursive: true, force: true });
     if (readLink(this.root) === this.gitFolder) return;
     this.remove(['.git']);
     writeFileSync(path.join(this.root, '.git'), `gitdir: ${this.gitFolder}\n`);

@@ -1,3 +1,5 @@
+import path from 'node:path';
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Lists the marks of the trees that a process belongs to. Children inherit it wherever they move. */
@@ -17,8 +19,19 @@ const NOT_INHERITED = new Set([
   'INIT_CWD',
 ]);
 
+let loginPath: readonly string[] = [];
+
+export function setLoginPath(folders: readonly string[]): void {
+  loginPath = folders;
+}
+
 export function childEnvironment(): Environment {
-  return without(process.env, NOT_INHERITED);
+  const env = without(process.env, NOT_INHERITED);
+  const own = env.PATH?.split(path.delimiter) ?? [];
+  if (loginPath.every((folder) => own.includes(folder))) return env;
+  // What only we have, such as a virtual environment, stays first. For the rest the profile knows the right order.
+  const folders = [...own.filter((folder) => !loginPath.includes(folder)), ...loginPath];
+  return { ...env, PATH: folders.join(path.delimiter) };
 }
 
 export function without(env: Environment, names: ReadonlySet<string>): Environment {

@@ -30,6 +30,8 @@ export interface BuilderBrief {
   learnings: readonly string[];
   config: Config;
   reportFile: string;
+  /** Whether the agent is in a terminal, with the user. */
+  isWatched?: boolean;
 }
 
 export function builderPrompt(template: Template, brief: BuilderBrief): string {
@@ -79,6 +81,7 @@ function valuesOf(brief: BuilderBrief, share: (part: keyof typeof SHARES) => num
     checks: checks.length === 0 ? '' : fenced(checks.join('\n')),
     setup: config.setupScript ?? '',
     reportFile: brief.reportFile,
+    isWatched: brief.isWatched ?? false,
   };
 }
 

@@ -27,6 +27,10 @@ export function problemActions({ kind, place }: Problem): Action[] {
     case 'no-repository':
     case 'no-commit':
       return [{ title: 'Open Source Control', command: 'openSourceControl' }];
+    case 'no-identity':
+      return [{ title: 'Set Name and Address…', command: 'setIdentity' }];
+    case 'no-agent':
+      return [{ title: 'Choose Agent', command: 'chooseAgent' }, ...goThere];
     case 'signed-out':
       return [{ title: 'Sign In', command: 'signIn' }];
     case 'broken-machine':
@@ -38,6 +42,14 @@ export function problemActions({ kind, place }: Problem): Action[] {
 
 const GUIDE: Action = { title: 'Retry with Guidance…', command: 'retryWithGuidance' };
 
+const CHECK_NOW: Action = { title: 'Check Now', command: 'checkNow' };
+
+export const REPLY_ACTIONS: readonly Action[] = [
+  { title: 'Allow Once', command: 'allowOnce' },
+  { title: 'Always', command: 'allowAlways' },
+  { title: 'No', command: 'deny' },
+];
+
 const MENDS: Record<Need['reason'], Action> = {
   question: { title: 'Answer…', command: 'answer' },
   'already-done': { title: 'Approve', command: 'approve' },
@@ -48,9 +60,22 @@ const MENDS: Record<Need['reason'], Action> = {
   attempts: GUIDE,
   'no-change': GUIDE,
   conflict: GUIDE,
+  reserved: CHECK_NOW,
 };
 
 /** The one action that is likeliest to mend what a story is stuck on. */
 export function mendingAction({ id }: Card, { reason }: Need): Action {
   return { ...MENDS[reason], story: id };
+}
+
+/** For a story whose lane is the user's, the likeliest first. */
+export function reservedActions({ id, state, reservation, failure }: Card): Action[] {
+  const handBack: Action = { title: 'Hand Back', command: 'handBack' };
+  const goOn: Action = { title: 'Continue in Terminal', command: 'continueInTerminal' };
+  let actions: Action[] = [CHECK_NOW, { title: 'Show Terminal', command: 'takeOver' }, handBack];
+  if (state === 'done') actions = [{ title: 'Close Terminal and Go On', command: 'closeTerminal' }];
+  else if (reservation?.terminal === undefined)
+    actions = [CHECK_NOW, { title: 'Open Lane', command: 'openLane' }, handBack];
+  else if (failure || reservation.terminal === 'closed') actions = [goOn, CHECK_NOW, handBack];
+  return actions.map((action) => ({ ...action, story: id }));
 }

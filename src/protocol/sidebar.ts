@@ -1,7 +1,13 @@
 import type { Board } from '../sprint/board';
+import type { Finding } from '../sprint/checkup';
 import type { Problem } from '../sprint/problem';
 import type { CommandName } from './commands';
 import type { Live } from './socket';
+
+export interface Checkup {
+  findings: Finding[];
+  isOver: boolean;
+}
 
 /** What the editor knows of one workspace folder. */
 export interface FolderState {
@@ -11,6 +17,8 @@ export interface FolderState {
   problem?: Problem;
   /** Whether the user has the sprint branch checked out. Undefined until git has been asked. */
   isOnBranch?: boolean;
+  /** From when Doctor is called until the user closes its findings. */
+  checkup?: Checkup;
 }
 
 export interface SidebarState extends FolderState {
@@ -22,4 +30,7 @@ export interface SidebarState extends FolderState {
 /** Each message is whole, so one that is lost does no lasting harm. */
 export type ToSidebar = { type: 'state'; state: SidebarState } | { type: 'live'; live: Live };
 
-export type FromSidebar = { type: 'ready' } | { type: 'command'; name: CommandName; story?: string };
+export type FromSidebar =
+  | { type: 'ready' }
+  | { type: 'command'; name: CommandName; story?: string }
+  | { type: 'remedy'; finding: number; index: number };

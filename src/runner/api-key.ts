@@ -2,25 +2,33 @@ import type { Agent } from '../agents/agent';
 import { childEnvironment, without } from '../process/environment';
 import type { Config } from '../sprint/config';
 import { readConfig, saveConfig } from '../store/config-file';
-import { requireAgent } from './preflight';
+import { Crew, type Overrides } from './crew';
 import type { Interviewer } from './set-up/interviewer';
 
 /** A warning, if a key in the environment would have a subscriber billed by use, and they have not chosen that. */
 export async function meteredKeyWarning(
   workspace: string,
   config: Config,
-  { account }: Agent,
+  agents: readonly Agent[],
 ): Promise<string | undefined> {
   const env = childEnvironment();
-  if (!account || config.useApiKey !== undefined || !env[account.keyVariable]) return undefined;
-  if (!(await account.isSubscriber(without(env, new Set([account.keyVariable])), workspace))) return undefined;
-  return `${account.keyVariable} is set, so you would pay by use, and not by your subscription.`;
+  for (const { account } of config.useApiKey === undefined ? agents : []) {
+    if (!account || !env[account.keyVariable]) continue;
+    if (!(await account.isSubscriber(without(env, new Set([account.keyVariable])), workspace))) continue;
+    return `${account.keyVariable} is set, so you would pay by use, and not by your subscription.`;
+  }
+  return undefined;
 }
 
 /** Asks once, where there is anything to ask. */
-export async function settleApiKey(workspace: string, ask: Pick<Interviewer, 'choose'>): Promise<void> {
+export async function settleApiKey(
+  workspace: string,
+  ask: Pick<Interviewer, 'choose'>,
+  overrides?: Overrides,
+): Promise<void> {
   const config = readConfig(workspace);
-  const hint = await meteredKeyWarning(workspace, config, requireAgent(workspace, config));
+  const crew = await Crew.hire(workspace, config, [], overrides);
+  const hint = await meteredKeyWarning(workspace, config, crew.membersFor([]));
   if (hint === undefined) return;
   const useApiKey = await ask.choose({ title: 'Billing', hint }, [
     { value: false, label: 'Leave the key out', detail: 'The agent runs on your subscription.' },

@@ -1,8 +1,9 @@
 import { withRemarks } from '../gate/failure';
 import type { Tip } from '../git/branch';
 import type { Board } from '../sprint/board';
-import type { Failure, Landing, Need } from '../sprint/events';
+import type { Failure, Landing, Need, Screen } from '../sprint/events';
 import { recordOf } from '../sprint/ledger';
+import { NO_REPORT } from '../sprint/report';
 import { plannedOrder } from '../sprint/schedule';
 import type { Story } from '../sprint/stories';
 import { shorten } from '../sprint/text';
@@ -13,16 +14,33 @@ import { logsFolder } from '../store/logs';
 import { build, type Delivery } from './builder';
 import { requireCommittable } from './commit';
 import type { Run } from './context';
+import type { Member } from './crew';
 import { gate } from './gate';
+import { reserveForTerminal } from './hands-on/reserve';
 import { brokenTip, currentTip, requireGreenTip, requireSoundMachine } from './tip';
-import { copeWith, type Interruption } from './trouble';
-import { changeOn, isEmpty } from './work';
+import { copeWith } from './trouble';
+import { changeOn, isEmpty, type Change } from './work';
 import type { Job } from './workshop';
 
 const MAX_NOTES = 20;
 
-/** Takes a story from the tip to a verdict. If it throws, the work is saved and the attempt does not count. */
-export async function attempt(run: Run, board: Board, story: Story, signal: AbortSignal): Promise<void> {
+/** What a story is to get. With no agent, its work awaits the gate already. With a screen, it goes to the user. */
+export interface Choice {
+  story: Story;
+  agent?: Member;
+  screen?: Screen;
+}
+
+/**
+ * Takes a story from the tip to a verdict, or as far as a terminal. If it throws, the work is saved and the attempt
+ * does not count.
+ */
+export async function attempt(
+  run: Run,
+  board: Board,
+  { story, agent, screen }: Choice,
+  signal: AbortSignal,
+): Promise<void> {
   const { journal, config } = run;
   const tip = await currentTip(run);
   const onTip = jobFor(run, undefined, signal);
@@ -33,15 +51,21 @@ export async function attempt(run: Run, board: Board, story: Story, signal: Abor
   run.isCommittable ||= !story.establishesCheck;
 
   journal.append({ type: 'attempt-started', story: story.id, of: config.limits.attempts });
-  const { attempts } = recordOf(journal.read(), story.id);
-  const again = attempts === 0 ? '' : ` (attempt ${attempts + 1} of ${config.limits.attempts})`;
+  const { number = 1, of = 1 } = recordOf(journal.read(), story.id).attempt ?? {};
+  const again = number === 1 ? '' : ` (attempt ${number} of ${of})`;
   run.narrator.say(`${GLYPHS.running} ${story.id}: ${shorten(story.title, 200)}${again}`);
   const job = jobFor(run, story.id, signal);
   try {
-    const delivery = await deliver(run, board, story, tip, job);
+    const start = await changeOn(run, story.id, tip);
+    if (agent) await prepare(run, story, tip, start, job);
+    if (agent && screen) {
+      await reserveForTerminal(run, board, story, { agent, screen, base: tip.commit }, job);
+      return;
+    }
+    const delivery = agent ? await build(run, board, story, { agent, start }, job) : delivered(run, story, start);
     const setback = 'change' in delivery ? await judge(run, story, delivery, job) : { counts: false };
     if (setback) journal.append({ type: 'attempt-ended', story: story.id, ...setback });
-    if ('kind' in delivery) copeWith(run, story.id, delivery);
+    if (agent && 'kind' in delivery) copeWith(run, agent, story.id, delivery);
   } catch (error) {
     // Once the branch may have moved, only git can say how the attempt ended, and the next start asks it.
     const { attempt: open, landing } = recordOf(journal.read(), story.id);
@@ -50,20 +74,18 @@ export async function attempt(run: Run, board: Board, story: Story, signal: Abor
   }
 }
 
-/** The story's work after an agent's turn. Work that was cut off on its way through the gate needs no second agent. */
-async function deliver(run: Run, board: Board, story: Story, tip: Tip, job: Job): Promise<Delivery | Interruption> {
-  const change = await changeOn(run, story.id, tip);
-  const { report } = recordOf(run.journal.read(), story.id);
-  if (report) {
-    // A crash may have come between the saving of the report and of what it teaches.
-    addLearnings(run.workspace, report.learnings, run.config.sharedLearnings);
-    return { change, report, remarks: [], obstacles: {} };
-  }
-
-  // Set-up that fails on the story's own work is the agent's to mend.
+/** Set-up that fails on the story's own work is the agent's to mend. */
+async function prepare(run: Run, story: Story, tip: Tip, change: Change, job: Job): Promise<void> {
   const failure = await run.workshop.prepare(tip.commit, change.tree, job);
   if (failure && isEmpty(change) && !story.establishesCheck) throw brokenTip(run, tip, failure);
-  return build(run, board, story, change, job);
+}
+
+/** Work that the user has sent, or that was cut off on its way through the gate, needs no agent first. */
+function delivered({ workspace, config, journal }: Run, story: Story, change: Change): Delivery {
+  const { report = NO_REPORT } = recordOf(journal.read(), story.id);
+  // A crash may have come between the saving of the report and of what it teaches.
+  addLearnings(workspace, report.learnings, config.sharedLearnings);
+  return { change, report, remarks: [], obstacles: {} };
 }
 
 /**

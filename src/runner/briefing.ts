@@ -46,6 +46,7 @@ export function brief(
   board: Board,
   story: Story,
   ledger: Ledger,
+  isWatched = false,
 ): Briefing {
   const record = recordOf(ledger, story.id);
   const guidance = [...ledger.guidance, ...record.guidance].sort((a, b) => a.at - b.at);
@@ -59,6 +60,7 @@ export function brief(
     learnings: learnings.map((learning) => secrets.mask(describeLearning(learning))),
     config,
     reportFile: REPORT_FILE,
+    isWatched,
   });
 
   const isHeld = ({ text }: { text: string }) => prompt.includes(text.slice(0, OPENING));

@@ -1,21 +1,16 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import path from 'node:path';
 import { missingPrefixes } from '../agents/shell-commands';
 import { requireRoom } from '../git/disk';
 import type { Board } from '../sprint/board';
-import { isQuoted } from '../sprint/learnings';
-import { Refusal } from '../sprint/problem';
-import { NO_REPORT, writtenReportSchema, type Report } from '../sprint/report';
+import type { Report } from '../sprint/report';
 import type { Story } from '../sprint/stories';
 import { duration, listed, oneLine, shorten } from '../sprint/text';
 import type { Obstacles } from '../sprint/verdict';
-import { JsonFile } from '../store/json-file';
-import { addLearnings, countLearnings } from '../store/learnings-file';
 import { RALPH_FOLDER } from '../store/paths';
-import { readTextFile } from '../store/text-file';
-import { brief, REPORT_FILE, type Briefing } from './briefing';
+import { brief } from './briefing';
 import type { Run } from './context';
+import type { Member } from './crew';
 import { iterate, type Iteration } from './iteration';
+import { clearReport, learnFrom, readReport } from './report-file';
 import { isInterruption, type Interruption } from './trouble';
 import { saveSnapshot, type Change } from './work';
 import type { Job } from './workshop';
@@ -36,22 +31,20 @@ export async function build(
   run: Run,
   board: Board,
   story: Story,
-  start: Change,
+  { agent, start }: { agent: Member; start: Change },
   job: Job,
 ): Promise<Delivery | Interruption> {
   const { journal, streaks } = run;
   const { lane } = run.workshop;
   const briefing = brief(run, board, story, journal.read());
   await lane.beginTurn({ branch: journal.branch, story: story.id, base: start.base.commit });
-  const reportFile = path.join(lane.folder, REPORT_FILE);
-  mkdirSync(path.dirname(reportFile), { recursive: true });
-  rmSync(reportFile, { recursive: true, force: true });
+  clearReport(lane);
 
-  const iteration = await iterate(run, story, start.base.commit, briefing, job);
+  const iteration = await iterate(run, { agent, story, base: start.base.commit, briefing }, job);
   // On a full disk the agent's files may be cut short. The next start saves them, as work that is still to be finished.
   requireRoom(lane.root, run.repository.commonFolder);
-  const remarks = remarksOn(iteration);
-  const report = readReport(run, remarks);
+  const { report, remark } = readReport(lane, run.secrets.mask);
+  const remarks = [...remarksOn(iteration), ...(remark === undefined ? [] : [remark])];
   const { change, interruption } = await lane.endTurn(async (snapshot) => {
     const lost = snapshot.ignored.filter((name) => !name.includes(`${RALPH_FOLDER}/`));
     if (lost.length > 0)
@@ -67,7 +60,7 @@ export async function build(
   });
   // If all of .ralph/ has gone, this puts it back.
   journal.read();
-  learn(run, briefing, report);
+  learnFrom(report, briefing, run);
   job.signal.throwIfAborted();
   return interruption ?? { change, report, remarks, obstacles: obstaclesOf(iteration) };
 }
@@ -107,26 +100,4 @@ function remarksOn(iteration: Iteration): string[] {
 function describeExit({ exit, heard }: Iteration): string {
   const lastWords = shorten(oneLine((heard.error ?? heard.said)?.text ?? ''), 400);
   return `The agent exited with ${exit.code ?? 'a signal'}. ${lastWords}`.trim();
-}
-
-function readReport({ workshop, secrets: { mask } }: Run, remarks: string[]): Report {
-  try {
-    const text = readTextFile(workshop.lane.folder, REPORT_FILE);
-    if (!text?.trim()) return NO_REPORT;
-    return new JsonFile(REPORT_FILE, text).parse(writtenReportSchema(mask));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    remarks.push(mask(`The report could not be read. ${error.message}`));
-    return NO_REPORT;
-  }
-}
-
-function learn({ workspace, config }: Run, briefing: Briefing, { learnings, wrongLearnings = [] }: Report): void {
-  const wrong = [...briefing.learnings].filter(([, text]) => wrongLearnings.some((quote) => isQuoted(text, quote)));
-  countLearnings(
-    workspace,
-    wrong.map(([key]) => key),
-    'wrong',
-  );
-  addLearnings(workspace, learnings, config.sharedLearnings);
 }

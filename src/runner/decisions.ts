@@ -1,6 +1,6 @@
 // What the user decides about a story, from the command or the editor, with or without a live runner.
 import { awaitsApproval, type Board, type Card } from '../sprint/board';
-import type { Need, SprintEvent } from '../sprint/events';
+import type { Need, Reply, SprintEvent } from '../sprint/events';
 import { Refusal } from '../sprint/problem';
 import { listed } from '../sprint/text';
 import { STATE_NAMES } from '../sprint/wording';
@@ -20,8 +20,7 @@ export async function readBoard(workspace: string): Promise<Board> {
 /** Gives a story a new set of attempts, with the user's answer or guidance if there is one. */
 export async function retry(workspace: string, id: string, guidance?: string): Promise<void> {
   const board = await readBoard(workspace);
-  const card = cardOf(board, id);
-  if (card.state === 'done') throw alreadyDone(id);
+  openCard(board, id);
   if (guidance !== undefined) requireGuidance(guidance);
   setStoryFlag(workspace, id, 'skip', false);
   await record(workspace, board, { type: 'retried', story: id, guidance: guidance?.trim() });
@@ -30,8 +29,7 @@ export async function retry(workspace: string, id: string, guidance?: string): P
 /** Adds to the later prompts of a story, or of them all, and changes nothing else. */
 export async function guide(workspace: string, id: string | undefined, text: string): Promise<void> {
   const board = await readBoard(workspace);
-  const card = id === undefined ? undefined : cardOf(board, id);
-  if (card?.state === 'done') throw alreadyDone(card.id);
+  const card = id === undefined ? undefined : openCard(board, id);
   // Guidance for a stuck story is meant to get it going.
   if (card?.need) return retry(workspace, card.id, text);
   requireGuidance(text);
@@ -41,8 +39,8 @@ export async function guide(workspace: string, id: string | undefined, text: str
 /** Lets agents run what this story's was denied, or else these `prefixes`, and retries it. Returns what it allowed. */
 export async function allow(workspace: string, id: string, prefixes?: string[]): Promise<string[]> {
   const board = await readBoard(workspace);
-  const commands = prefixes ?? cardOf(board, id).need?.allow ?? [];
-  if (cardOf(board, id).state === 'done') throw alreadyDone(id);
+  const { need } = openCard(board, id);
+  const commands = prefixes ?? need?.allow ?? [];
   if (commands.length === 0 || commands.some((command) => command.trim() === '')) {
     throw new Refusal({
       cause: `There is nothing to allow for ${id}.`,
@@ -58,12 +56,28 @@ export async function allow(workspace: string, id: string, prefixes?: string[]):
 /** Ends the wait for a usage limit or an outage. */
 export async function retryNow(workspace: string): Promise<void> {
   const board = await readBoard(workspace);
-  if (!board.wait) throw new Refusal({ cause: 'The loop is not waiting.', remedy: 'If it is not running, start it.' });
+  if (!board.wait && board.waitsAside.length === 0)
+    throw new Refusal({ cause: 'The loop is not waiting.', remedy: 'If it is not running, start it.' });
   await record(workspace, board, { type: 'wait-ended' });
 }
 
+/** Replies to the request that the story's agent is waiting on. Returns what was added to `permissions.allow`. */
+export async function permit(workspace: string, id: string, reply: Reply): Promise<string[]> {
+  const board = await readBoard(workspace);
+  const ask = openCard(board, id).attempt?.ask;
+  if (!ask) {
+    const remedy = 'A request that nobody answers in time is denied ("limits.askSeconds").';
+    throw new Refusal({ cause: `${id}'s agent is not asking for anything.`, remedy });
+  }
+  const commands = reply === 'always' ? ask.prefixes : [];
+  allowCommands(workspace, commands);
+  if (commands.length > 0) await record(workspace, board, { type: 'allowed', commands });
+  await record(workspace, board, { type: 'replied', story: id, id: ask.id, reply });
+  return commands;
+}
+
 export async function skip(workspace: string, id: string, skipped = true): Promise<void> {
-  if (cardOf(await readBoard(workspace), id).state === 'done') throw alreadyDone(id);
+  openCard(await readBoard(workspace), id);
   setStoryFlag(workspace, id, 'skip', skipped);
   await wakeRunner(workspace);
 }
@@ -83,10 +97,10 @@ export async function approve(workspace: string, id: string): Promise<Need['reas
 
 /** Refuses to run one story by itself when it could not start. */
 export function requireRunnable(board: Board, id: string): void {
-  const { state, blockedBy } = cardOf(board, id);
-  if (state === 'done') throw alreadyDone(id);
+  const { state, blockedBy, reservation } = openCard(board, id);
   if (state === 'skipped') throw new Refusal({ cause: `${id} is skipped.`, remedy: 'Retry it to bring it back.' });
-  if (state === 'needs-you') throw new Refusal({ cause: `${id} needs you.`, remedy: 'Answer or retry it first.' });
+  if (state === 'needs-you' && !reservation)
+    throw new Refusal({ cause: `${id} needs you.`, remedy: 'Answer or retry it first.' });
   if (state === 'blocked') {
     throw new Refusal({ cause: `${id} waits for ${listed(blockedBy)}.`, remedy: 'Run or skip those first.' });
   }
@@ -105,16 +119,18 @@ function cardOf({ cards }: Board, id: string): Card {
   return card;
 }
 
-function alreadyDone(id: string): Refusal {
-  return new Refusal({ cause: `${id} is done.`, remedy: 'To reopen it, set its "passes" to false.' });
+export function openCard(board: Board, id: string): Card {
+  const card = cardOf(board, id);
+  if (card.state !== 'done') return card;
+  throw new Refusal({ cause: `${id} is done.`, remedy: 'To reopen it, set its "passes" to false.' });
 }
 
-async function record(workspace: string, { branch }: Board, event: SprintEvent): Promise<void> {
+export async function record(workspace: string, { branch }: Board, event: SprintEvent): Promise<void> {
   new Journal(workspace, branch).append(event);
   await wakeRunner(workspace);
 }
 
-async function wakeRunner(workspace: string): Promise<void> {
+export async function wakeRunner(workspace: string): Promise<void> {
   const runner = await joinRunner(workspace);
   await runner?.ask('wake');
   runner?.close();

@@ -1,16 +1,18 @@
 // One run of the agent's program: what it is given, and what is kept of what it says.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { AgentEvent, AgentExit, Assignment } from '../agents/agent';
-import { without } from '../process/environment';
+import type { AgentEvent, AgentExit } from '../agents/agent';
 import { OutputLog } from '../process/output-log';
 import { RESUMED_PROMPT } from '../prompts/builder-prompt';
 import type { Resumable } from '../sprint/events';
 import { recordOf } from '../sprint/ledger';
 import { budgetLeft } from '../sprint/run-limits';
 import type { Story } from '../sprint/stories';
-import { REPORT_FILE, type Briefing } from './briefing';
+import { asker } from './asker';
+import type { Briefing } from './briefing';
 import type { Run } from './context';
+import type { Member } from './crew';
+import { grantFor, termsOf } from './terms';
 import { isInterruption } from './trouble';
 import type { Job } from './workshop';
 
@@ -29,20 +31,27 @@ export interface Iteration {
   allowed: string[];
 }
 
-/** With a conversation that was broken off on this very `base` and briefing, it goes on with that. */
-export async function iterate(run: Run, story: Story, base: string, briefing: Briefing, job: Job): Promise<Iteration> {
-  const { agent, journal, narrator, secrets } = run;
-  const { resumable } = recordOf(journal.read(), story.id);
-  const brief = `${base} ${briefing.key}`;
-  const resume = resumable?.brief === brief ? resumable : undefined;
-  const prompt = resume ? RESUMED_PROMPT : briefing.prompt;
-  const logs = path.join(run.workspace, job.logs);
-  mkdirSync(logs, { recursive: true });
-  writeFileSync(path.join(logs, 'prompt.md'), secrets.mask(prompt));
+interface Task {
+  agent: Member;
+  story: Story;
+  /** The commit that the lane's work sits on. */
+  base: string;
+  briefing: Briefing;
+}
 
-  const told = { guidance: briefing.guidance, learnings: [...briefing.learnings.keys()] };
-  journal.append({ type: 'agent-started', story: story.id, agent: agent.name, logs: job.logs, ...told });
-  const terms = termsOf(run, story);
+/** It goes on with a conversation that the user took part in, or that was broken off on this very base and briefing. */
+export async function iterate(run: Run, { agent, story, base, briefing }: Task, job: Job): Promise<Iteration> {
+  const { workspace, config, journal, narrator, secrets, workshop } = run;
+  const { resumable, attempts } = recordOf(journal.read(), story.id);
+  const brief = `${base} ${briefing.key}`;
+  const isHere = resumable?.agent === agent.key && resumable.lane === workshop.number && !agent.lacks.resume;
+  const resume = isHere && (resumable.isUsers || resumable.brief === brief) ? resumable : undefined;
+  const prompt = resume && !resume.isUsers ? RESUMED_PROMPT : briefing.prompt;
+  const logs = announce(run, agent, story, briefing, prompt, job);
+
+  const turn = { workspace, lane: workshop.number, story: story.id, attempt: attempts + 1 };
+  const terms = termsOf(agent, grantFor(run, story), turn, workshop.env);
+  const over = new AbortController();
   const heard: Heard = {};
   const denials = new Map<string, Iteration['denials'][number]>();
   const log = new OutputLog(path.join(logs, 'agent.log'), secrets.mask);
@@ -51,9 +60,11 @@ export async function iterate(run: Run, story: Story, base: string, briefing: Br
   try {
     exit = await agent.run({
       ...{ ...terms, prompt, resume: resume?.conversation, signal: job.signal },
+      ...{ seconds: config.limits.agentSeconds, idleSeconds: config.limits.idleSeconds },
+      budgetUsd: budgetLeft(journal.read(), config.limits),
       onLines: (lines) => log.write(lines),
       onRawLines: (lines) => (rawLog ??= new OutputLog(path.join(logs, 'events.log'), secrets.mask)).write(lines),
-      ask: () => Promise.resolve(false),
+      ask: asker(run, story.id, terms.permissions, AbortSignal.any([job.signal, over.signal])),
       onEvent: (raw) => {
         const event = masked(raw, secrets.mask);
         Object.assign(heard, { [event.type]: event });
@@ -65,37 +76,30 @@ export async function iterate(run: Run, story: Story, base: string, briefing: Br
     const allowed = [...terms.scripts, ...terms.permissions.allow];
     return { exit: { ...exit, trouble }, heard, denials: [...denials.values()], allowed };
   } finally {
-    const goesOn = isInterruption(exit?.trouble) && exit.trouble.kind !== 'lost-conversation';
-    journal.append({ type: 'agent-ended', story: story.id, ...accountFor(heard, resume, goesOn ? brief : undefined) });
+    over.abort();
+    const { spent, totals } = accountFor(heard, resume);
+    const kind = exit?.trouble?.kind;
+    const conversation = kind === 'lost-conversation' ? undefined : heard.conversation?.id;
+    const place = { agent: agent.key, lane: workshop.number, brief: isInterruption(exit?.trouble) ? brief : undefined };
+    journal.append({
+      ...{ type: 'agent-ended', story: story.id, conversation, ...spent, isEstimate: heard.billing?.isSubscription },
+      resumable: conversation === undefined || kind === 'context' ? undefined : { conversation, ...place, ...totals },
+    });
     log.close();
     rawLog?.close();
   }
 }
 
-function termsOf({ agent, config, journal, workshop }: Run, story: Story) {
-  const ledger = journal.read();
-  const { lane, env } = workshop;
-  const scratch = path.join(path.dirname(lane.root), '.agent');
-  mkdirSync(scratch, { recursive: true, mode: 0o700 });
-  const unwanted = config.useApiKey === false && agent.account ? [agent.account.keyVariable] : [];
-  return {
-    cwd: lane.folder,
-    root: lane.root,
-    scratch,
-    mcpServers: config.mcpServers,
-    env: {
-      ...without(env, new Set(unwanted)),
-      RALPH_ROLE: 'builder',
-      RALPH_STORY_ID: story.id,
-      RALPH_ATTEMPT: String(recordOf(ledger, story.id).attempts + 1),
-      RALPH_REPORT: path.join(lane.folder, REPORT_FILE),
-    },
-    permissions: { ...config.permissions, allow: [...config.permissions.allow, ...(ledger.run?.allowed ?? [])] },
-    scripts: [config.checkScript, config.setupScript, story.check].filter((script) => typeof script === 'string'),
-    budgetUsd: budgetLeft(ledger, config.limits),
-    seconds: config.limits.agentSeconds,
-    idleSeconds: config.limits.idleSeconds,
-  } satisfies Partial<Assignment>;
+/** Journals an iteration's start, and keeps its prompt. Returns the folder of its logs. */
+export function announce(run: Run, agent: Member, story: Story, briefing: Briefing, prompt: string, job: Job): string {
+  const logs = path.join(run.workspace, job.logs);
+  mkdirSync(logs, { recursive: true });
+  writeFileSync(path.join(logs, 'prompt.md'), run.secrets.mask(prompt));
+  run.journal.append({
+    ...{ type: 'agent-started', story: story.id, agent: agent.name, hasScreen: agent.inTerminal !== undefined },
+    ...{ logs: job.logs, guidance: briefing.guidance, learnings: [...briefing.learnings.keys()] },
+  });
+  return logs;
 }
 
 function masked(event: AgentEvent, mask: (text: string) => string): AgentEvent {
@@ -105,12 +109,11 @@ function masked(event: AgentEvent, mask: (text: string) => string): AgentEvent {
 }
 
 /** An agent's totals are for its whole conversation, of which an earlier part may have been counted already. */
-function accountFor({ usage, conversation, billing }: Heard, before: Resumable | undefined, brief: string | undefined) {
+function accountFor({ usage }: Heard, before: Resumable | undefined) {
+  const isForRun = { costUsd: usage?.isForRun, tokens: usage?.isForRun ?? usage?.areTokensForRun };
   const since = (key: 'costUsd' | 'tokens') =>
-    Math.max(0, (usage?.[key] ?? 0) - (usage?.isForRun ? 0 : (before?.[key] ?? 0)));
+    Math.max(0, (usage?.[key] ?? 0) - (isForRun[key] ? 0 : (before?.[key] ?? 0)));
   const spent = { costUsd: since('costUsd'), tokens: since('tokens') };
   const totals = { costUsd: (before?.costUsd ?? 0) + spent.costUsd, tokens: (before?.tokens ?? 0) + spent.tokens };
-  const resumable =
-    conversation && brief !== undefined ? { conversation: conversation.id, brief, ...totals } : undefined;
-  return { ...spent, conversation: conversation?.id, isEstimate: billing?.isSubscription, resumable };
+  return { spent, totals };
 }

@@ -1,18 +1,20 @@
-import { isOpen, toBoard, type Board, type Card } from '../sprint/board';
+import { isOpen, toBoard, type Board } from '../sprint/board';
 import type { Ending } from '../sprint/events';
 import { recordOf } from '../sprint/ledger';
 import { Refusal } from '../sprint/problem';
 import { reachedLimit, type RunLimits } from '../sprint/run-limits';
-import { nextStory } from '../sprint/schedule';
 import type { Sprint } from '../sprint/stories';
 import { GLYPHS } from '../sprint/wording';
 import { countLearnings } from '../store/learnings-file';
 import { pruneLogs } from '../store/logs';
 import { noteLanding } from '../store/progress';
 import { readSprint, setStoryFlag, sprintRefusal } from '../store/stories-file';
-import { attempt } from './attempt';
+import { attempt, type Choice } from './attempt';
+import { choose } from './choice';
 import type { Run } from './context';
 import type { Controls } from './controls';
+import { Attendant } from './hands-on/attendant';
+import { takeFreeLane } from './recovery';
 
 const REREAD_MS = 500;
 /** Measuring the logs takes a moment, so it is done once in so many attempts. */
@@ -21,34 +23,49 @@ const PRUNE_EVERY = 10;
 /** Runs stories until nothing more can start. With `only`, that one story is all that may. */
 export async function loop(run: Run, controls: Controls, limits: RunLimits, only?: string): Promise<Ending> {
   const { journal } = run;
+  const attendant = new Attendant(run);
   for (let inHand: string | undefined; ;) {
     const sprint = await readableSprint(run, controls);
     if (!sprint) return { kind: 'paused' };
-    const board = toBoard(tickLanded(run, sprint), journal.read(), true);
-    const cards = board.cards.filter(({ id }) => only === undefined || id === only);
-    if (!nextStory(cards)) return { kind: cards.some(isOpen) ? 'needs-you' : 'finished' };
-    controls.signal.throwIfAborted();
-
-    const story = nextStory(controls.winding === 'pausing' ? cards.filter(({ id }) => id === inHand) : cards);
-    if (!story) return { kind: 'paused' };
-    const ledger = journal.read();
-    if (recordOf(ledger, story.id).report === undefined) {
-      const limit = reachedLimit(ledger, limits, story.id);
-      if (limit !== undefined) return { kind: 'limit', limit };
-      // By the wall clock, which goes on while the machine sleeps.
-      if (Date.now() < (board.wait?.until ?? 0)) {
-        if (controls.winding === 'pausing') return { kind: 'paused' };
-        await controls.rest(REREAD_MS);
-        continue;
-      }
+    const ticked = tickLanded(run, sprint);
+    await attendant.tend(ticked);
+    // By the wall clock, which goes on while the machine sleeps.
+    for (const { key, until } of journal.read().run?.waits ?? []) {
+      if (Date.now() >= until) journal.append({ type: 'wait-ended', key });
     }
 
-    if (board.wait && Date.now() >= board.wait.until) journal.append({ type: 'wait-ended' });
+    const ledger = journal.read();
+    const board = toBoard(ticked, ledger, true);
+    const cards = board.cards.filter(({ id, reservation }) => only === undefined || id === only || reservation);
+    const choice = choose(run, cards, ledger);
+    if (choice === 'nothing')
+      return { kind: cards.some((card) => isOpen(card) && card.id === (only ?? card.id)) ? 'needs-you' : 'finished' };
+    controls.signal.throwIfAborted();
+
+    const isPausing = controls.winding === 'pausing';
+    if (choice === 'attend' || choice === 'wait') {
+      if (isPausing && (choice === 'wait' || !cards.some((card) => card.reservation && isOpen(card))))
+        return { kind: 'paused' };
+      const limit = choice === 'wait' ? reachedLimit(ledger, limits, ledger.run?.unfinished) : undefined;
+      if (limit !== undefined) return { kind: 'limit', limit };
+      await controls.rest(REREAD_MS);
+      continue;
+    }
+
+    const { story, agent } = choice;
+    const { reservation, takeOver } = recordOf(ledger, story.id);
+    if (isPausing && story.id !== inHand && !reservation) return { kind: 'paused' };
+    const limit = agent && !takeOver ? reachedLimit(ledger, limits, story.id) : undefined;
+    if (limit !== undefined) return { kind: 'limit', limit };
+
     if (ledger.attemptsBegun % PRUNE_EVERY === 0) {
       pruneLogs(run.workspace, journal.branch, new Set(board.cards.filter(isOpen).map(({ logs }) => logs)));
     }
+    // The settings have changed since the user asked, to an agent that has no screen.
+    if (takeOver && !choice.screen) journal.append({ type: 'released', story: story.id });
     inHand = story.id;
-    await attemptWhileWanted(run, controls, board, story);
+    await takeFreeLane(run);
+    await attemptWhileWanted(run, controls, board, choice);
   }
 }
 
@@ -96,15 +113,15 @@ function tickLanded({ workspace, journal }: Run, sprint: Sprint): Sprint {
   return { ...sprint, stories: ticked };
 }
 
-/** Cuts the attempt off if the user skips its story meanwhile, by a command or by editing the file. */
-async function attemptWhileWanted(run: Run, controls: Controls, board: Board, story: Card): Promise<void> {
+/** Cuts the attempt off if the user meanwhile takes its story, or skips it by a command or by editing the file. */
+async function attemptWhileWanted(run: Run, controls: Controls, board: Board, choice: Choice): Promise<void> {
   const unwanted = new AbortController();
   controls.onWake = () => {
-    if (isSkipped(run, story.id)) unwanted.abort();
+    if (isUnwanted(run, choice)) unwanted.abort();
   };
   const rereading = setInterval(controls.onWake, REREAD_MS);
   try {
-    await attempt(run, board, story, AbortSignal.any([controls.signal, unwanted.signal]));
+    await attempt(run, board, choice, AbortSignal.any([controls.signal, unwanted.signal]));
   } catch (error) {
     if (error !== unwanted.signal.reason) throw error;
   } finally {
@@ -113,11 +130,12 @@ async function attemptWhileWanted(run: Run, controls: Controls, board: Board, st
   }
 }
 
-function isSkipped({ workspace, journal }: Run, id: string): boolean {
+function isUnwanted({ workspace, journal }: Run, { story: { id }, agent, screen }: Choice): boolean {
   try {
     // Reading it tells the listeners of the user's decisions, and notices if it has been deleted.
-    journal.read();
+    const { takeOver, reservation } = recordOf(journal.read(), id);
     journal.spares?.saveFiles();
+    if (takeOver ? !screen : reservation && agent) return true;
     return readSprint(workspace).stories.some((story) => story.id === id && story.skip);
   } catch {
     return false; // The next pick reports it.

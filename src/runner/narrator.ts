@@ -3,10 +3,10 @@ import path from 'node:path';
 import type { AgentEvent } from '../agents/agent';
 import type { Entry, Need, SprintEvent } from '../sprint/events';
 import { recordOf, type Ledger } from '../sprint/ledger';
-import { oneLine, shortCommit, shorten } from '../sprint/text';
+import { duration, oneLine, shortCommit, shorten } from '../sprint/text';
 import { describeAdvice, describeWait, GLYPHS, PHASE_NAMES } from '../sprint/wording';
 import { ensureRunFolder, TRANSCRIPT_FILE } from '../store/paths';
-import { printable } from './terminal-text';
+import { printable, shellWord } from './terminal-text';
 
 /** Of one agent run's output. Its own log has the rest. */
 const MAX_AGENT_LINES = 2000;
@@ -85,6 +85,19 @@ function describe(event: SprintEvent, ledger: Ledger, at: number): string | unde
       return `  Iteration ${ledger.iterations}: ${event.agent}${event.guidance?.length ? ', with your guidance' : ''}`;
     case 'waiting':
       return `${GLYPHS.blocked} ${describeWait(event.wait, at)}`;
+    case 'warned':
+      return event.warnings.map((warning) => `${GLYPHS['needs-you']} ${warning}`).join('\n');
+    case 'asked':
+      return [
+        `${GLYPHS['needs-you']} ${event.story} asks to be allowed: ${shorten(oneLine(event.ask.text), MAX_LINE_LENGTH)}`,
+        `  Reply within ${duration(event.ask.until - at)}, in the editor or with: ralph-sprint permit ${shellWord(event.story)} once, always or no`,
+      ].join('\n');
+    case 'replied':
+      return `  ${{ once: 'Allowed once', always: 'Allowed', no: 'Denied', none: 'Denied: nobody answered' }[event.reply ?? 'none']}`;
+    case 'reserved':
+      return `  ${event.story} is with you, in ${event.folder}`;
+    case 'handed-back':
+      return `  ${event.story} is handed back to the loop`;
     case 'attempt-ended':
       return describeVerdict(event);
     case 'landed': {

@@ -6,7 +6,7 @@ import type { Entry } from '../sprint/events';
 import type { Ledger } from '../sprint/ledger';
 import { toProblem } from '../sprint/problem';
 import type { Sprint } from '../sprint/stories';
-import { describeEnding, describeNeed, GLYPHS } from '../sprint/wording';
+import { ASKING, describeEnding, describeNeed, GLYPHS } from '../sprint/wording';
 import { RUN_FOLDER } from '../store/paths';
 import { readSprint } from '../store/stories-file';
 import type { Run } from './context';
@@ -28,7 +28,7 @@ export class Notifier {
   ) {}
 
   tell({ event }: Entry, ledger: Ledger): void {
-    if (event.type !== 'run-ended' && !(event.type === 'attempt-ended' && event.need)) return;
+    if (event.type !== 'run-ended' && event.type !== 'asked' && !(event.type === 'attempt-ended' && event.need)) return;
     try {
       this.sprint = readSprint(this.run.workspace);
     } catch {
@@ -48,15 +48,17 @@ export class Notifier {
       return;
     }
     const card = board.cards.find(({ id }) => id === event.story);
-    if (!card?.need) return;
+    if (!card) return;
     const { id, title, need } = card;
-    const message = `${id} needs you. ${describeNeed(need, card)}.`;
-    this.send({
-      event: 'needs-you',
-      message,
-      ...facts,
-      story: { id, title, reason: need.reason, detail: need.detail },
-    });
+    const tell = (why: string, reason: string, detail: string) =>
+      this.send({
+        event: 'needs-you',
+        message: `${id} needs you. ${why}.`,
+        ...facts,
+        story: { id, title, reason, detail },
+      });
+    if (event.type === 'asked') tell(ASKING, 'permission', event.ask.text);
+    else if (need) tell(describeNeed(need, card), need.reason, need.detail);
   }
 
   private send(event: object): void {

@@ -1,6 +1,4 @@
 // What must hold before anything runs. Each function gives what it checked, or refuses with the remedy.
-import type { Agent } from '../agents/agent';
-import { findAgent } from '../agents/catalogue';
 import { Branch } from '../git/branch';
 import { OLDEST_GIT, Repository, type Revision } from '../git/repository';
 import { childEnvironment, type Environment } from '../process/environment';
@@ -46,15 +44,16 @@ export async function requireCommit(repository: Repository): Promise<Revision> {
 export async function requireIdentity(repository: Repository): Promise<void> {
   if (await repository.hasIdentity()) return;
   throw new Refusal({
+    kind: 'no-identity',
     cause: 'git does not know who you are, so no story could be committed.',
     remedy: 'Set your name and address with "git config --global user.name" and "git config --global user.email".',
   });
 }
 
-export function requireAgent(workspace: string, config: Config): Agent {
-  const found = findAgent(config.agent, workspace);
-  if ('cause' in found) throw configRefusal(workspace, found);
-  return found;
+export function requireOneRepository(workspace: string, { repos = {} }: Config): void {
+  if (Object.keys(repos).length === 0) return;
+  const cause = "This version runs a sprint only in the workspace's own repository.";
+  throw configRefusal(workspace, { path: ['repos'], cause, remedy: 'Remove "repos", and give each its own sprint.' });
 }
 
 export function requireStories(workspace: string, sprint: Sprint): void {

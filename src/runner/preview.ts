@@ -7,13 +7,14 @@ import { readSprint } from '../store/stories-file';
 import { brief, readBuilderTemplate } from './briefing';
 import { readBoard, requireRunnable } from './decisions';
 import {
-  requireAgent,
   requireBranch,
   requireCommit,
   requireIdentity,
+  requireOneRepository,
   requireRepository,
   requireStories,
 } from './preflight';
+import { hireFor, storiesIn, type Scope } from './start';
 
 export interface Preview {
   board: Board;
@@ -23,14 +24,16 @@ export interface Preview {
 }
 
 /** What a run would do. It refuses what a run would refuse at its start, and writes nothing. */
-export async function preview(workspace: string, only?: string): Promise<Preview> {
+export async function preview(workspace: string, scope: Scope = {}): Promise<Preview> {
+  const { story: only, interactive } = scope;
   const board = await readBoard(workspace);
   const config = readConfig(workspace);
   requireStories(workspace, readSprint(workspace));
+  requireOneRepository(workspace, config);
+  const agent = (await hireFor(workspace, config, storiesIn(board, scope), scope)).usual.name;
   const repository = await requireRepository(workspace);
   const branch = await requireBranch(workspace, repository, board.branch);
   if (!(await branch.tip())) await requireCommit(repository);
-  const agent = requireAgent(workspace, config).name;
   await requireIdentity(repository);
   if (only !== undefined) requireRunnable(board, only);
 
@@ -42,6 +45,6 @@ export async function preview(workspace: string, only?: string): Promise<Preview
     board,
     agent,
     order,
-    firstPrompt: first && sources.secrets.mask(brief(sources, board, first, ledger).prompt),
+    firstPrompt: first && sources.secrets.mask(brief(sources, board, first, ledger, interactive !== undefined).prompt),
   };
 }

@@ -4,7 +4,7 @@ import { recordOf } from '../sprint/ledger';
 import { Journal } from '../store/journal';
 import { safeName } from '../store/paths';
 import type { Run } from './context';
-import { saveSnapshot } from './work';
+import { keep, saveSnapshot } from './work';
 import type { Project } from './workshop';
 
 /** Brings the journal in line with git, and saves what a killed runner left in its lane. Its orphans have been ended. */
@@ -13,7 +13,7 @@ export async function recover(run: Run): Promise<void> {
   const records = [...journal.read().stories];
   removeKeptLocks(repository, safeName(branch.name));
   for (const [, { landing }] of records) if (landing) removeLandingLock(repository, branch.name, landing.commit);
-  await saveInterruptedTurn(run, run.workshop.lane);
+  for (const number of run.lanes.unreserved()) await saveInterruptedTurn(run, (await run.lanes.at(number)).lane);
 
   const onBranch = await branch.holding(records.flatMap(([, { landing }]) => landing?.commit ?? []));
   for (const [story, { attempt, landing }] of records) {
@@ -32,11 +32,23 @@ export async function noteUnlanded({ journal, branch }: Run): Promise<void> {
   }
 }
 
+/** Moves the runner out of a lane that has been reserved, and back into one that has been released. */
+export async function takeFreeLane(run: Run): Promise<void> {
+  run.workshop = await run.lanes.free();
+  await saveInterruptedTurn(run, run.workshop.lane);
+}
+
 export async function saveInterruptedTurn({ workspace, repository }: Project, lane: Lane): Promise<void> {
   if (!lane.turn) return;
   await lane.endTurn(async (snapshot, turn) => {
     // The turn may belong to another sprint than the current one.
     const journal = new Journal(workspace, turn.branch);
+    if (turn.last !== undefined) {
+      if (snapshot.tree === turn.last) return;
+      const commit = await repository.commitTree(snapshot.tree, turn.base, `Left in the lane after ${turn.story}`);
+      await keep({ repository, journal }, turn.story, commit);
+      return;
+    }
     const base = { commit: turn.base, tree: (await repository.treeOf(turn.base)) ?? '' };
     const { report } = recordOf(journal.read(), turn.story);
     await saveSnapshot({ repository, journal }, turn.story, base, snapshot, report);

@@ -14,19 +14,18 @@ import { RUN_FOLDER } from '../store/paths';
 import { readSprint } from '../store/stories-file';
 import { RunEnd, type Run } from './context';
 import { Controls } from './controls';
+import { Attendant } from './hands-on/attendant';
 import { serve } from './link';
 import { loop } from './loop';
 import { Narrator, type Line } from './narrator';
 import { Notifier } from './notifier';
 import { takeOwnership, workspaceMark } from './ownership';
 import { recover } from './recovery';
-import { startRun, type Setting } from './start';
+import { startRun, type Scope, type Setting } from './start';
 
-export interface RunOptions {
+export interface RunOptions extends Scope {
   /** In place of `limits.iterations`. */
   iterations?: number;
-  /** Run this story and no other. */
-  story?: string;
   /** Stops the run. */
   signal: AbortSignal;
   onChange: (live: () => Live, line?: Line) => void;
@@ -73,7 +72,7 @@ export async function runSprint(workspace: string, options: RunOptions): Promise
 async function record(setting: Setting, sprint: Sprint, controls: Controls, options: RunOptions): Promise<Ending> {
   const { workspace, journal, narrator } = setting;
   let notifier: Notifier | undefined;
-  journal.append({ type: 'run-started', onlyStory: options.story });
+  journal.append({ type: 'run-started', onlyStory: options.story, interactive: options.interactive });
   journal.onEntry = (entry, ledger) => {
     narrator.tellEntry(entry, ledger);
     notifier?.tell(entry, ledger);
@@ -89,7 +88,7 @@ async function record(setting: Setting, sprint: Sprint, controls: Controls, opti
     await endTree({ mark: workspaceMark(workspace) });
     const config = readConfig(workspace);
     notifier = config.notifyScript === undefined ? undefined : new Notifier(setting, config.notifyScript, sprint);
-    ending = await work(await startRun(setting, config, sprint, options.story), controls, options);
+    ending = await work(await startRun(setting, config, sprint, options), controls, options);
   } catch (error) {
     ending = error instanceof RunEnd ? error.ending : { kind: 'refused', problem: toProblem(error) };
   }
@@ -111,6 +110,7 @@ async function work(run: Run, controls: Controls, { iterations, story }: RunOpti
     await recover(run);
     return await loop(run, controls, { ...limits, iterations: iterations ?? limits.iterations }, story);
   } catch (error) {
+    if (error instanceof RunEnd && error.ending.kind === 'stopped') await new Attendant(run).closeTerminals();
     if (!run.workshop.lane.isGone) throw error;
     const remedy = 'Run again to make a new one. Work from before the latest agent is kept.';
     throw new Refusal({ cause: 'The lane was deleted during the run.', remedy });

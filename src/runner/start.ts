@@ -3,10 +3,11 @@ import path from 'node:path';
 import type { Branch, Tip } from '../git/branch';
 import type { Repository, Revision } from '../git/repository';
 import { childEnvironment, marked } from '../process/environment';
-import { toBoard } from '../sprint/board';
+import { isOpen, toBoard, type Board } from '../sprint/board';
 import type { Config } from '../sprint/config';
+import type { Screen } from '../sprint/events';
 import type { Ledger } from '../sprint/ledger';
-import type { Sprint } from '../sprint/stories';
+import type { Sprint, Story } from '../sprint/stories';
 import { oneLine } from '../sprint/text';
 import { GLYPHS } from '../sprint/wording';
 import { RUN_FOLDER, workspaceKey } from '../store/paths';
@@ -15,26 +16,58 @@ import { sprintRefusal } from '../store/stories-file';
 import { meteredKeyWarning } from './api-key';
 import { readBuilderTemplate } from './briefing';
 import type { Run } from './context';
+import { Crew, type Overrides } from './crew';
 import { requireRunnable } from './decisions';
+import { noScreen } from './hands-on/seat';
+import { Lanes } from './lanes';
 import { workspaceMark } from './ownership';
 import {
-  requireAgent,
   requireBranch,
   requireCommit,
   requireIdentity,
+  requireOneRepository,
   requireRepository,
   requireStories,
 } from './preflight';
-import { Workshop } from './workshop';
+import { shortfalls } from './shortfalls';
 
 export type Setting = Pick<Run, 'workspace' | 'journal' | 'narrator' | 'secrets'>;
 
-export async function startRun(setting: Setting, config: Config, sprint: Sprint, only?: string): Promise<Run> {
+/** What a run is asked for, beyond its settings. */
+export interface Scope extends Overrides {
+  /** Run this story and no other. */
+  story?: string;
+  /** Open each story's agent there, and not headless. */
+  interactive?: Screen;
+}
+
+export async function hireFor(
+  workspace: string,
+  config: Config,
+  stories: readonly Story[],
+  scope: Scope,
+): Promise<Crew> {
+  const crew = await Crew.hire(workspace, config, stories, scope);
+  const [first] = scope.story === undefined ? [] : stories;
+  const agent = first ? crew.ownAgent(first) : crew.usual;
+  if (scope.interactive && !agent.inTerminal) throw noScreen(agent.name);
+  return crew;
+}
+
+/** The stories that a run may come to. */
+export function storiesIn({ cards }: Board, { story }: Scope): Story[] {
+  return cards.filter((card) => isOpen(card) && card.id === (story ?? card.id));
+}
+
+export async function startRun(setting: Setting, config: Config, sprint: Sprint, scope: Scope): Promise<Run> {
   const { workspace, journal, narrator, secrets } = setting;
   requireStories(workspace, sprint);
+  requireOneRepository(workspace, config);
+  // This comes first, since it may widen the PATH that git and the scripts get.
+  const stories = storiesIn(toBoard(sprint, journal.read(), false), scope);
+  const crew = await hireFor(workspace, config, stories, scope);
   const repository = await requireRepository(workspace, marked(childEnvironment(), workspaceMark(workspace)));
   const branch = await requireBranch(workspace, repository, sprint.branch);
-  const agent = requireAgent(workspace, config);
   await requireIdentity(repository);
   const template = readBuilderTemplate(workspace);
 
@@ -45,18 +78,28 @@ export async function startRun(setting: Setting, config: Config, sprint: Sprint,
       `${GLYPHS['needs-you']} ${RUN_FOLDER} had been deleted. The sprint's history is restored from a spare copy.`,
     );
   }
-  if (only !== undefined) requireRunnable(toBoard(sprint, journal.read(), false), only);
+  if (scope.story !== undefined) requireRunnable(toBoard(sprint, journal.read(), false), scope.story);
   const tip = await placeBranch(setting, repository, branch, found);
-  narrator.say(`Running ${oneLine(sprint.project) || 'the sprint'} on ${branch.name} with ${agent.name}`);
-  const warning = await meteredKeyWarning(workspace, config, agent);
+  narrator.say(`Running ${oneLine(sprint.project) || 'the sprint'} on ${branch.name} with ${crew.usual.name}`);
+  const members = crew.membersFor(stories);
+  const warning = await meteredKeyWarning(workspace, config, members);
   if (warning !== undefined) {
     narrator.say(`${GLYPHS['needs-you']} ${warning} To leave it out, set "useApiKey" to false in config.json.`);
   }
+  const warnings = shortfalls(config, members, scope.interactive !== undefined);
+  if (warnings.length > 0) journal.append({ type: 'warned', warnings });
 
   const project = { workspace, repository, config, secrets };
-  const workshop = await Workshop.open(project, tip.commit);
-  const streaks = { waits: 0, falseStarts: 0 };
-  return { ...project, agent, template, branch, journal, narrator, workshop, streaks, isCommittable: false };
+  const lanes = new Lanes(project, tip.commit);
+  return {
+    ...{ ...project, crew, template, branch, journal, narrator, lanes, workshop: await lanes.free() },
+    ...{
+      interactive: scope.interactive,
+      streaks: { waits: 0, falseStarts: 0 },
+      granted: new Set(),
+      isCommittable: false,
+    },
+  };
 }
 
 /**

@@ -1,10 +1,11 @@
 // What the run does when an agent fails for a reason that is not its story's. None of it costs an attempt.
-import type { Trouble } from '../agents/agent';
+import type { Agent, Trouble } from '../agents/agent';
 import { Refusal } from '../sprint/problem';
 import { retryTime } from '../sprint/run-limits';
 import { oneLine, shorten } from '../sprint/text';
 import { configRefusal } from '../store/config-file';
 import { RunEnd, type Run } from './context';
+import type { Member } from './crew';
 import { shellWord } from './terminal-text';
 
 const MAX_FALSE_STARTS = 3;
@@ -24,23 +25,26 @@ export function isInterruption(trouble: Trouble | undefined): trouble is Trouble
 }
 
 /** Journals a wait, ends the run, or does nothing where the next pick settles it. */
-export function copeWith(run: Run, story: string, { kind, text, resetsAt }: Interruption): void {
-  const { agent, journal, streaks } = run;
+export function copeWith(run: Run, agent: Member, story: string, { kind, text, resetsAt }: Interruption): void {
+  const { journal, streaks } = run;
   const said = shorten(oneLine(text), 500);
   switch (kind) {
     case 'usage-limit':
     case 'outage': {
       const until = retryTime(Date.now(), streaks.waits++, resetsAt);
-      journal.append({ type: 'waiting', story, wait: { reason: kind, until, text: said } });
+      journal.append({
+        type: 'waiting',
+        story,
+        wait: { reason: kind, agent: agent.name, key: agent.key, until, text: said },
+      });
       return;
     }
     case 'login':
     case 'billing': {
-      const signIn = `"${agent.signIn?.map(shellWord).join(' ') ?? ''}"`;
       throw new Refusal({
         kind: 'signed-out',
         cause: `${agent.name} ${kind === 'login' ? 'is not signed in' : 'cannot be paid for'} (${said}).`,
-        remedy: `${kind === 'login' ? 'Sign in' : 'Mend the billing, or sign in to another account'} with ${signIn}, and run again.`,
+        remedy: `${kind === 'login' ? 'Sign in' : 'Mend the billing, or sign in to another account'} ${howToSignIn(agent)}, and run again.`,
       });
     }
     case 'false-start': {
@@ -55,4 +59,8 @@ export function copeWith(run: Run, story: string, { kind, text, resetsAt }: Inte
     case 'budget':
     case 'lost-conversation':
   }
+}
+
+export function howToSignIn({ signIn }: Agent): string {
+  return signIn ? `with "${signIn.map(shellWord).join(' ')}"` : 'in the way that its makers describe';
 }

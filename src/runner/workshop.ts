@@ -9,7 +9,7 @@ import type { Environment } from '../process/environment';
 import type { Config } from '../sprint/config';
 import type { Failure, Phase } from '../sprint/events';
 import type { Secrets } from '../sprint/secrets';
-import { lanesFolder } from '../store/paths';
+import { laneHome } from '../store/paths';
 import { filesToCopy } from './copied-files';
 
 /** Who a step is done for. */
@@ -29,26 +29,26 @@ export interface Project {
 
 type Step = Pick<Script, 'command'> & Partial<Pick<Script, 'input' | 'env' | 'seconds'>> & { rerun?: number };
 
+/** Each tree and command that has passed in this run, in whichever lane, and whether only on a rerun. */
+export type Passes = Map<string, { isFlaky: boolean }>;
+
 /** A lane, with the project's scripts to run in it. Each step returns its failure, or nothing. */
 export class Workshop {
   readonly env: Environment;
-  /** Each tree and command that has passed in this run. */
-  private readonly passed = new Set<string>();
-  /** The trees that passed only on a rerun. */
-  private readonly flaky = new Set<string>();
 
   private constructor(
     private readonly project: Project,
     readonly lane: Lane,
-    number: number,
+    readonly number: number,
+    private readonly passes: Passes,
   ) {
     this.env = { ...project.repository.git.env, RALPH_LANE: String(number) };
   }
 
-  static async open(project: Project, commit: string, number = 1): Promise<Workshop> {
+  static async open(project: Project, commit: string, number: number, passes: Passes = new Map()): Promise<Workshop> {
     const { workspace, repository } = project;
-    const root = path.join(lanesFolder(workspace), String(number), path.basename(repository.root));
-    return new Workshop(project, await Lane.open(repository, root, commit), number);
+    const root = path.join(laneHome(workspace, number), path.basename(repository.root));
+    return new Workshop(project, await Lane.open(repository, root, commit), number, passes);
   }
 
   /** Puts a tree in the lane, as a change to `base`, with the copied files and its set-up. */
@@ -73,16 +73,16 @@ export class Workshop {
   }
 
   hasPassed({ tree }: Revision, script: string): boolean {
-    return this.passed.has(`${tree} ${script}`);
+    return this.passes.has(`${tree} ${script}`);
   }
 
   wasFlaky({ tree }: Revision): boolean {
-    return this.flaky.has(tree);
+    return [...this.passes].some(([key, { isFlaky }]) => isFlaky && key.startsWith(tree));
   }
 
   /** For when the machine itself is in doubt. */
   forgetPasses(): void {
-    this.passed.clear();
+    this.passes.clear();
   }
 
   /** Sets a commit up and runs a check on it, unless its tree has passed that check already. */
@@ -100,8 +100,7 @@ export class Workshop {
       job.onPhase('check');
       const result = await this.lane.check(() => this.run(cause, job, { command: script, rerun }));
       if (result.passed) {
-        this.passed.add(`${tree} ${script}`);
-        if (rerun > 0) this.flaky.add(tree);
+        this.passes.set(`${tree} ${script}`, { isFlaky: rerun > 0 });
         return undefined;
       }
       if (rerun === this.project.config.checkRetries)

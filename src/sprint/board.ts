@@ -1,6 +1,7 @@
-import type { Ending, Failure, Landing, Need, Phase, Wait } from './events';
+import type { Ending, Failure, Landing, Need, Phase, Screen, Wait } from './events';
 import type { Guidance } from './guidance';
 import { recordOf, type Ledger } from './ledger';
+import { hasTerminal, type Reservation } from './reservation';
 import { maskShapes } from './secrets';
 import type { Sprint, Story } from './stories';
 import type { Attempt, StoryRecord } from './story-record';
@@ -30,6 +31,10 @@ export interface Card extends Story {
   /** The commit that holds its work so far. */
   work?: string;
   conversation?: string;
+  /** The latest agent that had it. */
+  builder?: StoryRecord['agent'];
+  /** While a lane is the user's. That may outlast the story, until its terminal is closed. */
+  reservation?: Reservation;
   logs?: string;
 }
 
@@ -45,12 +50,17 @@ export interface Board {
   phase?: Phase;
   /** What a live runner is waiting out. */
   wait?: Wait;
+  /** The waits that hold nothing up, since another agent is at work. */
+  waitsAside: Wait[];
+  /** Settings that a live run's agents cannot keep to. */
+  warnings: string[];
   /** How the latest run ended. `crashed` is a run that never said. */
   ending?: Ending | { kind: 'crashed' };
   /** When the latest run began. */
   since?: number;
   /** The story that the latest run was confined to. */
   onlyStory?: string;
+  interactive?: Screen;
   iterations: number;
   costUsd: number;
   tokens: number;
@@ -74,22 +84,15 @@ export function toBoard(sprint: Sprint, ledger: Ledger, running: boolean): Board
 
   const { project, description, branch } = sprint;
   const { baseline, agent, iterations, costUsd, tokens, isEstimate, run } = ledger;
-  const { phase, wait } = running && run && !run.ending ? run : {};
+  const { phase, waits = [], warnings = [] } = running && run && !run.ending ? run : {};
+  const isBusy = phase !== undefined || cards.some(({ state }) => state === 'running');
+  const wait = isBusy ? undefined : waits.toSorted((a, b) => a.until - b.until)[0];
   const ending = running || !run ? undefined : (run.ending ?? { kind: 'crashed' as const });
   return {
     ...{ project, description, branch, baseline, agent, cards, guidance: shown(ledger.guidance) },
-    ...{
-      running,
-      phase,
-      wait,
-      ending,
-      since: run?.since,
-      onlyStory: run?.onlyStory,
-      iterations,
-      costUsd,
-      tokens,
-      isEstimate,
-    },
+    ...{ running, phase, wait, waitsAside: isBusy ? waits : [], warnings, ending },
+    ...{ since: run?.since, onlyStory: run?.onlyStory, interactive: run?.interactive },
+    ...{ iterations, costUsd, tokens, isEstimate },
   };
 }
 
@@ -114,11 +117,13 @@ function toCard(story: Story, ledger: Ledger, running: boolean): Card {
     guidance: shown(record.guidance),
     blockedBy: [],
     attempt: state === 'running' ? record.attempt : undefined,
-    need: state === 'needs-you' ? record.need : undefined,
+    need: state === 'needs-you' ? (record.need ?? reservedNeed(record)) : undefined,
     failure: isOpen({ state }) ? record.failure : undefined,
     landed,
     work: record.work?.commit,
     conversation: record.conversation,
+    builder: record.agent,
+    reservation: record.reservation,
     logs: record.logs,
   };
 }
@@ -128,7 +133,15 @@ function stateOf(story: Story, record: StoryRecord, running: boolean): State {
   const isReopened = story.passes === false && record.landed?.ticked;
   if (story.passes || (record.landed && !isReopened)) return 'done';
   if (story.skip) return 'skipped';
-  return record.need ? 'needs-you' : 'ready';
+  const { need, reservation, report } = record;
+  if (reservation?.due === 'check') return 'ready';
+  if (need) return 'needs-you';
+  if (!reservation || reservation.due || report) return 'ready';
+  return running && hasTerminal(reservation) ? 'running' : 'needs-you';
+}
+
+function reservedNeed({ reservation }: StoryRecord): Need {
+  return { reason: 'reserved', detail: reservation?.folder ?? '' };
 }
 
 export function isOpen({ state }: { state: State }): boolean {
@@ -151,6 +164,11 @@ export function progressOf({ cards }: Board): { done: number; total: number } {
 
 export function countOf({ cards }: Board, state: State): number {
   return cards.filter((card) => card.state === state).length;
+}
+
+/** How many stories are waiting for the user, a running one whose agent is asking among them. */
+export function callsOnUser({ cards }: Board): number {
+  return cards.filter(({ need, attempt }) => need ?? attempt?.ask).length;
 }
 
 export function isFinished({ cards }: Board): boolean {

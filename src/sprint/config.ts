@@ -35,6 +35,14 @@ const guard = z.strictObject({
   protect: z.array(script).default([]).describe('Globs of more files that no story may change unasked.'),
 });
 
+const repository = z.strictObject({
+  path: script.describe('Its folder, relative to the workspace. May start with ~.'),
+  checkScript: script.nullish().describe('In place of the top-level one.'),
+  setupScript: script.nullish().describe('In place of the top-level one.'),
+  copyFiles: z.array(script).optional().describe('In place of the top-level ones.'),
+  afterLandScript: script.optional().describe('Runs after each landing in it.'),
+});
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional().describe('A JSON schema, for an editor that lacks this extension.'),
   version: z.literal(1).optional().describe('The format of this file.'),
@@ -58,6 +66,10 @@ export const configSchema = z.strictObject({
     .array(script)
     .default([])
     .describe('Globs of untracked or ignored files, such as ".env", to copy into the lane. They are never committed.'),
+  repos: z
+    .record(script, repository)
+    .optional()
+    .describe('Repositories, by name. Doctor checks their paths. A run refuses them, as it works in one repository.'),
   lanes: count.default(1).describe('The most agents at work at once.'),
   limits: limits.prefault({}).describe('What ends a run or an attempt.'),
   permissions: permissionsSchema.prefault({}).describe('What the agent may do without asking.'),

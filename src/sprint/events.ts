@@ -43,6 +43,7 @@ const needSchema = z.object({
     'conflict',
     'commit-message',
     'checkout',
+    'reserved',
   ]),
   detail: z.string(),
   /** Entries for `permissions.allow` that would have let the agent run what it was denied. */
@@ -77,29 +78,57 @@ export type Phase = z.infer<typeof phaseSchema>;
 
 const waitSchema = z.object({
   reason: z.enum(['usage-limit', 'outage']),
+  /** The agent's name, and what tells it from another of that name. */
+  agent: z.string(),
+  key: z.string(),
   /** In milliseconds since 1970. */
   until: z.number(),
   /** The agent's own message. */
   text: z.string(),
 });
-/** Why no agent is being started for now. */
+/** Why an agent is not being started for now. */
 export type Wait = z.infer<typeof waitSchema>;
 
 const resumableSchema = z.object({
   conversation: z.string(),
-  /** Stands for all that the agent was told. If that has changed, the conversation is out of date. */
-  brief: z.string(),
+  /** It can go on only with the agent of this key, and in this lane. */
+  agent: z.string(),
+  lane: z.number(),
+  /** Set if the provider broke it off. It stands for all that the agent was told, which may since have changed. */
+  brief: z.string().optional(),
+  /** Set if the user took part in it, and may have said what no prompt holds. */
+  isUsers: z.boolean().optional(),
   /** Totals for the conversation so far. */
   costUsd: z.number(),
   tokens: z.number(),
 });
-/** A conversation that the provider broke off. */
+/** A story's latest conversation. */
 export type Resumable = z.infer<typeof resumableSchema>;
+
+const screenSchema = z.enum(['editor', 'terminal']);
+/** Where an agent's own screen opens: in an integrated terminal, or where the command was typed. */
+export type Screen = z.infer<typeof screenSchema>;
+
+const askSchema = z.object({
+  id: z.string(),
+  text: z.string(),
+  /** The entries for `permissions.allow` that "always" adds. */
+  prefixes: z.array(z.string()),
+  /** When it is denied for want of a reply, in milliseconds since 1970. */
+  until: z.number(),
+});
+/** An agent's request for a permission that the settings do not settle. */
+export type Ask = z.infer<typeof askSchema>;
+
+export const REPLIES = ['once', 'always', 'no'] as const;
+export type Reply = (typeof REPLIES)[number];
 
 const story = z.string();
 
 const eventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('run-started'), onlyStory: story.optional() }),
+  z.object({ type: z.literal('run-started'), onlyStory: story.optional(), interactive: screenSchema.optional() }),
+  /** Settings that this run's agents cannot keep to. */
+  z.object({ type: z.literal('warned'), warnings: z.array(z.string()) }),
   z.object({ type: z.literal('run-ended'), ending: endingSchema }),
   z.object({ type: z.literal('baseline'), commit: z.string(), isOwnBranch: z.boolean().optional() }),
   /** With no story, it is the branch's tip that is being set up or checked. */
@@ -109,6 +138,8 @@ const eventSchema = z.discriminatedUnion('type', [
     type: z.literal('agent-started'),
     story,
     agent: z.string(),
+    /** Whether it has a screen of its own, to be taken over in. */
+    hasScreen: z.boolean().optional(),
     logs: z.string(),
     /** What the prompt held: guidance by its time, and learnings by their keys. */
     guidance: z.array(z.number()).optional(),
@@ -125,7 +156,11 @@ const eventSchema = z.discriminatedUnion('type', [
     resumable: resumableSchema.optional(),
   }),
   z.object({ type: z.literal('waiting'), story, wait: waitSchema }),
-  z.object({ type: z.literal('wait-ended') }),
+  /** With no key, every agent's wait. */
+  z.object({ type: z.literal('wait-ended'), key: z.string().optional() }),
+  z.object({ type: z.literal('asked'), story, ask: askSchema }),
+  /** With no reply, nobody answered in time. */
+  z.object({ type: z.literal('replied'), story, id: z.string(), reply: z.enum(REPLIES).optional() }),
   /** With a report, the agent had its whole turn, and the work awaits the gate. */
   z.object({ type: z.literal('work-saved'), story, work: workSchema.optional(), report: reportSchema.optional() }),
   z.object({
@@ -151,6 +186,24 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('guided'), story: story.optional(), text: z.string() }),
   z.object({ type: z.literal('approved'), story }),
   z.object({ type: z.literal('allowed'), commands: z.array(z.string()) }),
+  /** The user wants the story's agent in a terminal. */
+  z.object({ type: z.literal('taken-over'), story, screen: screenSchema }),
+  /** A lane is the user's from here on. With no screen, they work in it by hand. */
+  z.object({
+    type: z.literal('reserved'),
+    story,
+    lane: z.number(),
+    folder: z.string(),
+    screen: screenSchema.optional(),
+  }),
+  /** The agent's screen has opened in a terminal, and has closed. */
+  z.object({ type: z.literal('seated'), story, pid: z.number(), resumable: resumableSchema.optional() }),
+  z.object({ type: z.literal('left'), story }),
+  z.object({ type: z.literal('check-asked'), story }),
+  /** The reserved lane's work, as `tree`, has been taken for the gate. */
+  z.object({ type: z.literal('submitted'), story, tree: z.string() }),
+  z.object({ type: z.literal('handed-back'), story }),
+  z.object({ type: z.literal('released'), story }),
 ]);
 export type SprintEvent = z.infer<typeof eventSchema>;
 

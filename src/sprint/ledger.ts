@@ -1,10 +1,12 @@
-import type { Ending, Entry, Phase, SprintEvent, Wait } from './events';
+import type { Ending, Entry, Phase, Screen, SprintEvent, Wait } from './events';
 import { markHeard, type Guidance } from './guidance';
 import { advance, emptyRecord, type StoryRecord } from './story-record';
 
 export interface RunRecord {
   since: number;
   onlyStory?: string;
+  interactive?: Screen;
+  warnings: string[];
   iterations: number;
   costUsd: number;
   /** The part of the cost that is billed by use, and is no estimate. */
@@ -14,7 +16,8 @@ export interface RunRecord {
   allowed: string[];
   /** What is being done to the branch's tip, between stories. */
   phase?: Phase;
-  wait?: Wait;
+  /** One for each agent that cannot be started for now. */
+  waits: Wait[];
   /** The story whose iteration was broken off for a wait. Going on with it is not another iteration. */
   unfinished?: string;
   ending?: Ending;
@@ -69,7 +72,8 @@ function enterInSprint(ledger: Ledger, at: number, event: SprintEvent): void {
   switch (event.type) {
     case 'run-started': {
       const totals = { iterations: 0, costUsd: 0, billedUsd: 0, tokens: 0 };
-      ledger.run = { since: at, onlyStory: event.onlyStory, ...totals, allowed: [] };
+      const { onlyStory, interactive } = event;
+      ledger.run = { since: at, onlyStory, interactive, ...totals, allowed: [], waits: [], warnings: [] };
       break;
     }
     case 'baseline':
@@ -109,7 +113,7 @@ function enterInRun(run: RunRecord, event: SprintEvent): void {
       break;
     case 'agent-started':
       if (run.unfinished !== event.story) run.iterations++;
-      run.wait = run.unfinished = undefined;
+      run.unfinished = undefined;
       break;
     case 'agent-ended':
       run.costUsd += event.costUsd;
@@ -117,11 +121,14 @@ function enterInRun(run: RunRecord, event: SprintEvent): void {
       run.tokens += event.tokens;
       break;
     case 'waiting':
-      run.wait = event.wait;
+      run.waits = [...run.waits.filter(({ key }) => key !== event.wait.key), event.wait];
       run.unfinished = event.story;
       break;
     case 'wait-ended':
-      run.wait = undefined;
+      run.waits = run.waits.filter(({ key }) => event.key !== undefined && key !== event.key);
+      break;
+    case 'warned':
+      run.warnings = event.warnings;
       break;
     case 'allowed':
       run.allowed.push(...event.commands);

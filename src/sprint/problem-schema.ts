@@ -12,7 +12,17 @@ export const problemSchema = z.object({
   output: z.string().optional(),
   /** Set where the editor can offer more than opening the place. */
   kind: z
-    .enum(['not-set-up', 'no-repository', 'no-commit', 'red-check', 'broken-machine', 'signed-out', 'untrusted'])
+    .enum([
+      'not-set-up',
+      'no-repository',
+      'no-commit',
+      'no-identity',
+      'no-agent',
+      'red-check',
+      'broken-machine',
+      'signed-out',
+      'untrusted',
+    ])
     .optional(),
 });
 

@@ -11,8 +11,11 @@ export class Refusal extends Error {
 
 /** One line that names the file, the line, the cause and the remedy. */
 export function describeProblem({ cause, remedy, place }: Problem): string {
-  const where = place ? `${[place.file, place.line, place.column].filter(Boolean).join(':')}: ` : '';
-  return `${where}${cause} ${remedy}`;
+  return `${place ? `${describePlace(place)}: ` : ''}${cause} ${remedy}`;
+}
+
+export function describePlace({ file, line, column }: NonNullable<Problem['place']>): string {
+  return [file, line, column].filter(Boolean).join(':');
 }
 
 export const FULL_DISK: Problem = {

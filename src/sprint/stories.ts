@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { agentSchema, type AgentSetting } from './agent-config';
 import { oneLine, unlessBlank } from './text';
 
 export const MAX_STORIES = 10_000;
@@ -26,6 +27,7 @@ const storySchema = z.looseObject({
   dependsOn: dependencies.describe('The ids of the stories that must be done first.'),
   depends_on: dependencies.describe('Another spelling of "dependsOn".'),
   check: text.describe("A command of this story's own, which must pass as well as the project's check."),
+  agent: agentSchema.nullish().describe('The agent for this story, in place of the usual one.'),
   mayChange: z.array(z.string().min(1)).nullish().describe('Globs of guarded files that this story may change.'),
   establishesCheck: flag.describe('This story goes first, starts on a red or missing check, and must make it pass.'),
   skip: flag.describe('A skipped story is not run, and holds up nothing.'),
@@ -52,6 +54,7 @@ export interface Story {
   priority: number | undefined;
   dependsOn: string[];
   check: string | undefined;
+  agent: AgentSetting | undefined;
   mayChange: string[];
   establishesCheck: boolean;
   skip: boolean;
@@ -90,6 +93,7 @@ function toStory(entry: StoryEntry): Story {
     priority: entry.priority ?? undefined,
     dependsOn: [...new Set([...(entry.dependsOn ?? []), ...(entry.depends_on ?? [])].map(String))],
     check: unlessBlank(entry.check),
+    agent: entry.agent ?? undefined,
     mayChange: entry.mayChange ?? [],
     establishesCheck: entry.establishesCheck ?? false,
     skip: entry.skip ?? false,

@@ -1,13 +1,16 @@
 // One story's part of the fold.
-import type { Failure, Landing, Need, Phase, Resumable, SprintEvent, Work } from './events';
+import type { Ask, Failure, Landing, Need, Phase, Reply, Resumable, Screen, SprintEvent, Work } from './events';
 import { markHeard, type Guidance } from './guidance';
 import type { Report } from './report';
+import { reserve, type Reservation } from './reservation';
 
 export interface Attempt {
   number: number;
   of: number;
   phase: Phase;
   since: number;
+  /** What its agent is waiting for the user to allow. */
+  ask?: Ask;
 }
 
 /** All that the journal says of one story. */
@@ -29,6 +32,15 @@ export interface StoryRecord {
   approved?: string;
   conversation?: string;
   resumable?: Resumable;
+  /** The latest agent's name, and whether it has a screen of its own. */
+  agent?: { name: string; hasScreen: boolean };
+  /** The user's reply to the latest request that got one. */
+  replied?: { id: string; reply?: Reply };
+  reservation?: Reservation;
+  /** Where the user wants its agent, until a lane has been reserved for that. */
+  takeOver?: Screen;
+  /** When the loop got it back from the user. For the rest of that run it is headless, even if the run is not. */
+  handedBackAt?: number;
   /** The keys of the learnings in the latest prompt. */
   learnings?: string[];
   /** The folder of the latest iteration's prompt and output, relative to the workspace. */
@@ -42,24 +54,71 @@ export function emptyRecord(): StoryRecord {
 }
 
 export function advance(record: StoryRecord, at: number, event: SprintEvent): StoryRecord {
+  return { ...withUser(inLoop(record, at, event), at, event), reservation: reserve(record.reservation, at, event) };
+}
+
+function withUser(record: StoryRecord, at: number, event: SprintEvent): StoryRecord {
+  const asking = (ask?: Ask) => record.attempt && { ...record.attempt, ask };
+  switch (event.type) {
+    case 'asked':
+      return { ...record, attempt: asking(event.ask) };
+    case 'replied':
+      if (record.attempt?.ask?.id !== event.id) return record;
+      return { ...record, attempt: asking(), replied: { id: event.id, reply: event.reply } };
+    case 'agent-ended':
+      return record.attempt?.ask ? { ...record, attempt: asking() } : record;
+    case 'taken-over':
+      return { ...record, takeOver: record.reservation ? undefined : event.screen, need: undefined };
+    case 'reserved': {
+      const from = record.landed ? reopen(record) : record;
+      const settled = { attempt: undefined, need: undefined, report: undefined, takeOver: undefined };
+      const resumable = record.resumable && {
+        ...record.resumable,
+        isUsers: record.resumable.isUsers ?? (record.takeOver && true),
+      };
+      return { ...from, ...settled, resumable };
+    }
+    case 'seated':
+      return { ...record, resumable: event.resumable, conversation: event.resumable?.conversation };
+    case 'handed-back':
+      return { ...record, need: undefined, attempts: 0, takeOver: undefined };
+    case 'released':
+      return { ...record, takeOver: undefined, handedBackAt: record.reservation?.due === 'hand-back' ? at : undefined };
+    default:
+      return record;
+  }
+}
+
+function inLoop(record: StoryRecord, at: number, event: SprintEvent): StoryRecord {
   const inPhase = (phase: Phase) => record.attempt && { ...record.attempt, phase };
   switch (event.type) {
     case 'attempt-started': {
       const from = record.landed ? reopen(record) : record;
-      return { ...from, attempt: { number: from.attempts + 1, of: event.of, phase: 'setup', since: at } };
+      const number = from.attempts + 1;
+      // With the user at work on it, a story goes to the gate as often as they like.
+      return { ...from, attempt: { number, of: Math.max(number, event.of), phase: 'setup', since: at } };
     }
     case 'phase':
       return { ...record, attempt: inPhase(event.phase) };
     case 'agent-started': {
-      const { logs, learnings } = event;
-      return { ...record, attempt: inPhase('agent'), logs, learnings, guidance: markHeard(record.guidance, event) };
+      const { logs, learnings, hasScreen = false } = event;
+      const guidance = markHeard(record.guidance, event);
+      return {
+        ...record,
+        attempt: inPhase('agent'),
+        agent: { name: event.agent, hasScreen },
+        logs,
+        learnings,
+        guidance,
+      };
     }
     case 'agent-ended': {
       const { conversation, resumable, costUsd, tokens } = event;
       return { ...record, conversation, resumable, costUsd: record.costUsd + costUsd, tokens: record.tokens + tokens };
     }
     case 'work-saved':
-      return { ...record, work: event.work, report: event.report };
+      // Work that awaits the gate again is the user's answer to whatever the story needed.
+      return { ...record, work: event.work, report: event.report, need: event.report ? undefined : record.need };
     case 'attempt-ended':
       return endAttempt(record, event);
     case 'refunded':
@@ -70,8 +129,8 @@ export function advance(record: StoryRecord, at: number, event: SprintEvent): St
       return { ...record, landing: undefined };
     case 'landed': {
       if (!record.landing) return record;
-      const { attempts, costUsd, tokens, guidance, conversation, learnings, logs, landing } = record;
-      const history = { attempts: attempts + 1, costUsd, tokens, guidance, conversation, learnings, logs };
+      const { attempts, costUsd, tokens, guidance, conversation, agent, learnings, logs, landing } = record;
+      const history = { attempts: attempts + 1, costUsd, tokens, guidance, conversation, agent, learnings, logs };
       return { ...emptyRecord(), ...history, landed: { ...landing, at, ticked: false } };
     }
     case 'ticked':

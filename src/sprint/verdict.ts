@@ -22,8 +22,12 @@ export function chargeFailure(record: StoryRecord, found: Failure, limit: number
   // The first conflict is the branch's doing, not the agent's.
   if (cause === 'conflict' && record.conflicts === 0) return { counts: false, failure };
   const isLast = record.attempts + 1 >= limit;
-  if (cause === 'guard')
-    return { counts: true, failure, ...((isLast || record.holds > 0) && { need: stuck('guard') }) };
+  if (cause === 'guard') {
+    const isUsers = isLast || record.holds > 0 || record.reservation !== undefined;
+    return { counts: true, failure, ...(isUsers && { need: stuck('guard') }) };
+  }
+  // The user has it already, and decides whether there is to be another attempt.
+  if (record.reservation) return { counts: true, failure };
   // The next agent would be denied the same.
   if (denied) {
     const need: Need = { reason: 'denied', detail: denied.commands.join('\n'), allow: denied.prefixes };

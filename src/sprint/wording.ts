@@ -5,6 +5,7 @@ import type { Failure, Need, Phase, Wait } from './events';
 import type { GuardFinding } from './guard-finding';
 import type { Guidance } from './guidance';
 import { describeProblem } from './problem';
+import { hasTerminal } from './reservation';
 import { dollars, duration, oneLine, plural, shorten } from './text';
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
@@ -25,10 +26,12 @@ export const PHASE_NAMES: Record<Phase, string> = {
   check: 'Checking',
 };
 
-export function describeNeed({ reason }: Need, { attempts }: Card): string {
+export const ASKING = 'The agent asks for a permission';
+
+export function describeNeed({ reason }: Need, card: Card): string {
   switch (reason) {
     case 'attempts':
-      return `Failed ${plural(attempts, 'attempt')}`;
+      return `Failed ${plural(card.attempts, 'attempt')}`;
     case 'no-change':
       return 'The agent changed nothing';
     case 'question':
@@ -45,7 +48,14 @@ export function describeNeed({ reason }: Need, { attempts }: Card): string {
       return 'It conflicts with the branch';
     case 'checkout':
       return 'Landing would overwrite your edits';
+    case 'reserved':
+      return describeReservation(card);
   }
+}
+
+export function describeReservation({ reservation, state }: Card): string {
+  if (state === 'done') return 'Landed. Its terminal is still open';
+  return hasTerminal(reservation) ? 'With you, in a terminal' : 'With you, in a reserved lane';
 }
 
 /** What became of the latest run, as the board stands now. */
@@ -83,15 +93,15 @@ export function describeUsage({
   return [tokens > 0 && `${COMPACT.format(tokens)} tokens`, costUsd > 0 && cost].filter((part) => part !== false);
 }
 
-export const WAIT_NAMES: Record<Wait['reason'], string> = {
-  'usage-limit': 'The agent is at its usage limit.',
-  outage: 'The agent cannot reach its model.',
-};
+export function nameWait({ reason, agent }: Wait): string {
+  return `${agent} ${reason === 'usage-limit' ? 'is at its usage limit' : 'cannot reach its model'}.`;
+}
 
-export function describeWait({ reason, until }: Wait, now: number): string {
+export function describeWait(wait: Wait, now: number): string {
+  const { until } = wait;
   const day = until - now > 20 * 3_600_000 ? ({ weekday: 'long' } as const) : {};
   const time = new Date(until).toLocaleString('en', { ...day, hour: 'numeric', minute: '2-digit' });
-  return `${WAIT_NAMES[reason]} Trying again in ${duration(until - now + 999)}, at ${time}.`;
+  return `${nameWait(wait)} Trying again in ${duration(until - now + 999)}, at ${time}.`;
 }
 
 /** What the user might do about a story that seems too big. */

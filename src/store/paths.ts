@@ -44,10 +44,19 @@ export function workspaceKey(workspace: string): string {
   return `${safeName(path.basename(real)).slice(0, -8)}${safeName(real).slice(-8)}`;
 }
 
-export function lanesFolder(workspace: string): string {
+/** Holds the lanes of every workspace. */
+export function allLanesFolder(): string {
   const state = process.env.RALPH_STATE_DIR ?? '';
-  const root = state === '' ? envPaths('ralph-sprint', { suffix: '' }).data : state;
-  return path.resolve(root, 'lanes', workspaceKey(workspace));
+  return path.resolve(state === '' ? envPaths('ralph-sprint', { suffix: '' }).data : state, 'lanes');
+}
+
+export function lanesFolder(workspace: string): string {
+  return path.join(allLanesFolder(), workspaceKey(workspace));
+}
+
+/** Holds a lane's worktree, and beside it our own files about the lane, whose names start with a dot. */
+export function laneHome(workspace: string, lane: number): string {
+  return path.join(lanesFolder(workspace), String(lane));
 }
 
 /** Makes `.ralph/run/`, and keeps it out of git. */

@@ -55,14 +55,20 @@ function narrow(issue: Issue): Issue[] {
 }
 
 function wanted(issue: Issue): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(alternatives(issue));
+}
+
+function alternatives(issue: Issue): string[] {
+  if (issue.code === 'invalid_value') return issue.values.map((value) => JSON.stringify(value));
+  if (issue.code !== 'invalid_union') return [describeWanted(issue)];
+  if (isDiscriminator(issue)) return issue.options.map((value) => JSON.stringify(value));
+  return issue.errors.flatMap((errors) => errors.slice(0, 1).flatMap(alternatives));
+}
+
+function describeWanted(issue: Issue): string {
   switch (issue.code) {
     case 'invalid_type':
       return KINDS[issue.expected] ?? issue.expected;
-    case 'invalid_value':
-      return issue.values.map((value) => JSON.stringify(value)).join(' or ');
-    case 'invalid_union':
-      if (isDiscriminator(issue)) return issue.options.map((value) => JSON.stringify(value)).join(' or ');
-      return issue.errors.flatMap((errors) => errors.slice(0, 1).map(wanted)).join(' or ');
     case 'too_small':
       return issue.origin === 'number' ? `more than ${issue.minimum}` : 'something that is not empty';
     case 'too_big':

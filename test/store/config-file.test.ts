@@ -33,13 +33,16 @@ cases<[string, string]>('a bad setting', ([setting, message]) => refused([withSe
   blank: ['"setupScript": " "', '3:3: "setupScript" cannot be "". Make it something that is not empty.'],
   'an unknown agent': [
     '"agent": "clod"',
-    '3:3: "agent" cannot be "clod". Make it "auto" or "claude" or an object in { }.',
+    '3:3: "agent" cannot be "clod". Make it "auto", "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q" or an object in { }.',
   ],
   'an unknown kind of agent': [
     '"agent": { "kind": "clod" }',
-    '3:14: "agent.kind" cannot be "clod". Make it "claude" or "command".',
+    '3:14: "agent.kind" cannot be "clod". Make it "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
   ],
-  'an agent of no kind': ['"agent": {}', '3:3: "agent.kind" is missing. Add it, as "claude" or "command".'],
+  'an agent of no kind': [
+    '"agent": {}',
+    '3:3: "agent.kind" is missing. Add it, as "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
+  ],
   "an agent's misspelt key": [
     '"agent": { "kind": "claude", "modle": "x" }',
     '3:32: "agent.modle" is not a known key. Did you mean "model"?',
@@ -84,6 +87,7 @@ describe('config.json', () => {
         runSeconds: 43_200,
         attempts: 3,
         agentSeconds: 3600,
+        askSeconds: 300,
         idleSeconds: 900,
         checkSeconds: 1800,
       },

@@ -16,7 +16,10 @@ const MARKS: Record<State, Mark> = {
 };
 
 /** Only a story that passed the check is green. */
-export function markOf({ state, verified, need }: Card): Mark {
+export function markOf({ state, verified, need, attempt, reservation }: Card): Mark {
+  if (attempt?.ask) return { icon: 'question', tone: 'warning' };
+  if (need ? need.reason === 'reserved' : state === 'running' && reservation && !attempt)
+    return { icon: 'person', tone: 'busy' };
   if (state === 'done' && !verified) return { icon: 'pass', tone: 'quiet' };
   return need?.reason === 'question' ? { icon: 'question', tone: 'warning' } : MARKS[state];
 }

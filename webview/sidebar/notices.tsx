@@ -25,12 +25,14 @@ export function Notices({ state }: { state: SidebarState }): JSX.Element {
         </Notice>
       )}
       {!fault && isTrusted && board && <RunNotice board={board} />}
+      {board && board.warnings.length > 0 && <Notice icon="info" tone="warning" text={board.warnings.join(' ')} />}
     </div>
   );
 }
 
 function RunNotice({ board }: { board: Board }) {
-  const { ending, phase, wait } = board;
+  const { ending, phase } = board;
+  const wait = board.wait ?? board.waitsAside[0];
   if (wait) return <WaitNotice wait={wait} />;
   if (phase) return <Notice icon="loading" tone="busy" text={`${PHASE_NAMES[phase]} the branch before any change…`} />;
   if (ending?.kind === 'refused') return <ProblemNotice lead="Last run: " problem={ending.problem} />;
@@ -45,10 +47,13 @@ function RunNotice({ board }: { board: Board }) {
 }
 
 function WaitNotice({ wait }: { wait: Wait }) {
+  const now = useNow();
+  // A stand-in's attempt is not cut off when the wait ends.
+  if (now > wait.until + 1000) return null;
   return (
     // A countdown would be read out each second.
     <div aria-live="off" title={wait.text}>
-      <Notice icon="watch" tone="warning" text={describeWait(wait, useNow())}>
+      <Notice icon="watch" tone="warning" text={describeWait(wait, now)}>
         <Buttons actions={[{ title: 'Retry Now', command: 'retryNow' }]} />
       </Notice>
     </div>

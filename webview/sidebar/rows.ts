@@ -1,6 +1,7 @@
 // The tree as a flat list, in which each row knows its place.
 import { mendingAction, type Action } from '../../src/protocol/actions';
 import { isOpen as isUnfinished, type Board, type Card, type State } from '../../src/sprint/board';
+import { hasTerminal } from '../../src/sprint/reservation';
 import { byPriority } from '../../src/sprint/schedule';
 import { plural, shortCommit } from '../../src/sprint/text';
 import { describeDelivery, describeUsage, STATE_NAMES } from '../../src/sprint/wording';
@@ -50,7 +51,9 @@ export function rowsOf(board: Board, layout: Board, folds: Folds): Row[] {
   const isOver = groups[0]?.state === 'done' || groups[0]?.state === 'skipped';
   return groups.flatMap(({ state, members }, index): Row[] => {
     const key = groupKey(state);
-    const isOpen = folds[key] ?? (isOver || (state !== 'done' && state !== 'skipped'));
+    const isOpen =
+      folds[key] ??
+      (isOver || (state !== 'done' && state !== 'skipped') || members.some((card) => hasTerminal(card.reservation)));
     const place = { key, level: 1, position: index + 1, siblings: groups.length };
     const group: Row = { ...place, kind: 'group', text: STATE_NAMES[state], count: members.length, isOpen };
     const stories = (isOpen ? members : []).flatMap((card, at) => {
@@ -84,6 +87,7 @@ function detailsOf(card: Card, cards: ReadonlyMap<string, Card>): Detail[] {
     detail('Description', 'note', card.description),
     ...card.acceptanceCriteria.map((criterion) => detail('Criterion', 'circle-small-filled', criterion)),
     detail('Its own check', 'beaker', card.check),
+    detail('Agent', 'hubot', card.builder?.name),
     ...dependencies.map((other) =>
       detail(STATE_NAMES[other.state], '', `After ${other.id}: ${other.title}`, {
         mark: markOf(other),

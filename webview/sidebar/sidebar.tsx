@@ -1,13 +1,15 @@
 import type { JSX } from 'preact';
 import type { SidebarState } from '../../src/protocol/sidebar';
+import { Checkup } from './checkup';
 import { Header } from './header';
 import { Notices } from './notices';
 import { Tree } from './tree';
 import { NoFolder, NoSprint, NoStories } from './welcome';
 
 export function Sidebar({ state }: { state: SidebarState }): JSX.Element {
-  const { folder, board, problem, isTrusted } = state;
+  const { folder, board, problem, isTrusted, checkup } = state;
   if (!folder) return <NoFolder />;
+  if (checkup) return <Checkup checkup={checkup} />;
   if (!board && (!problem || problem.kind === 'not-set-up')) return <NoSprint isTrusted={isTrusted} />;
   return (
     <main>

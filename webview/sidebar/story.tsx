@@ -2,14 +2,23 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Action } from '../../src/protocol/actions';
 import type { Card } from '../../src/sprint/board';
+import { hasTerminal } from '../../src/sprint/reservation';
 import type { Attempt } from '../../src/sprint/story-record';
 import { duration, oneLine, plural, shorten } from '../../src/sprint/text';
-import { describeAdvice, describeNeed, PHASE_NAMES, STATE_NAMES } from '../../src/sprint/wording';
+import {
+  ASKING,
+  describeAdvice,
+  describeNeed,
+  describeReservation,
+  PHASE_NAMES,
+  STATE_NAMES,
+} from '../../src/sprint/wording';
 import { Button, Icon } from '../controls';
 import { useNow } from '../hooks';
 import { LiveContext } from './live';
 import { markOf } from './marks';
 import { causeOf, Stuck } from './stuck';
+import { Asking, WithYou } from './with-you';
 
 export interface StoryOptions {
   isFocused: boolean;
@@ -41,10 +50,19 @@ export function Story({
           ))}
         </span>
       </div>
-      {card.attempt && <Running card={card} attempt={card.attempt} />}
-      {card.need && <Stuck card={card} need={card.need} {...options} />}
+      <More card={card} {...options} />
     </>
   );
+}
+
+function More({ card, ...options }: StoryOptions & { card: Card }) {
+  const { attempt, need, reservation, state } = card;
+  if (attempt?.ask) return <Asking card={card} ask={attempt.ask} {...options} />;
+  if (attempt) return <Running card={card} attempt={attempt} />;
+  if (need && need.reason !== 'reserved') return <Stuck card={card} need={need} {...options} />;
+  const isWithUser =
+    state === 'done' ? hasTerminal(reservation) && !options.isIdle : reservation && state !== 'skipped';
+  return isWithUser ? <WithYou card={card} {...options} /> : null;
 }
 
 function Running({ card: { id, failure, guidance }, attempt }: { card: Card; attempt: Attempt }) {
@@ -80,11 +98,15 @@ function remarkOn({ state, blockedBy, verified, landed, failure, guidance }: Car
 }
 
 /** Three at most, by icon. The context menu has the rest. */
-function rowActions({ id: story, state, landed, work }: Card, { canAct, isIdle }: StoryOptions): [string, Action][] {
+function rowActions(card: Card, { canAct, isIdle }: StoryOptions): [string, Action][] {
+  const { id: story, state, landed, work, attempt, builder } = card;
   const offered: ([string, Action] | false)[] = [
     canAct && isIdle && state === 'ready' && ['play', { title: 'Run Story', command: 'runStory', story }],
     canAct && state === 'skipped' && ['discard', { title: 'Bring Back', command: 'retry', story }],
-    state === 'running' && ['terminal', { title: 'Show Log', command: 'showLog', story }],
+    canAct &&
+      attempt?.phase === 'agent' &&
+      builder?.hasScreen === true && ['person', { title: 'Take Over', command: 'takeOver', story }],
+    attempt !== undefined && ['terminal', { title: 'Show Log', command: 'showLog', story }],
     canAct &&
       (landed?.changed ?? work !== undefined) && [
         'diff-multiple',
@@ -92,20 +114,40 @@ function rowActions({ id: story, state, landed, work }: Card, { canAct, isIdle }
       ],
     ['edit', { title: 'Edit Story', command: 'editStory', story }],
   ];
-  return offered.filter((action) => action !== false);
+  return offered.filter((action) => action !== false).slice(0, 3);
 }
 
 /** For a screen reader. It leaves out what changes each second, which would be read out again each time. */
 export function describeStory(card: Card): string {
   const { id, title, state, attempt, need } = card;
   const stuck = need ? [describeNeed(need, card), shorten(oneLine(causeOf(card, need)), 300)] : [];
-  const parts = [`${id}: ${title}`, STATE_NAMES[state], remarkOn(card), attempt && describeAttempt(attempt), ...stuck];
+  const asking = attempt?.ask
+    ? [ASKING, attempt.ask.text]
+    : state === 'running' && !attempt
+      ? [describeReservation(card)]
+      : [];
+  const parts = [
+    `${id}: ${title}`,
+    STATE_NAMES[state],
+    remarkOn(card),
+    attempt && describeAttempt(attempt),
+    ...stuck,
+    ...asking,
+  ];
   return parts.filter(Boolean).join(', ');
 }
 
 /** What the `when` clauses of the context menu read, and what its commands are given. */
-export function menuContext({ id, state, need, landed, work, logs }: Card): string {
-  const facts = { state, need: need?.reason ?? '', hasChanges: landed?.changed ?? work !== undefined, hasLog: !!logs };
+export function menuContext({ id, state, need, landed, work, logs, reservation, builder }: Card): string {
+  const isWithUser = reservation !== undefined;
+  const facts = {
+    state,
+    isWithUser,
+    hasScreen: builder?.hasScreen ?? false,
+    need: need?.reason ?? '',
+    hasChanges: landed?.changed ?? work !== undefined,
+    hasLog: !!logs,
+  };
   const keys = Object.entries(facts).map(([name, value]) => [`ralphSprint.story.${name}`, value] as const);
   return JSON.stringify({ webviewSection: 'story', story: id, ...Object.fromEntries(keys) });
 }

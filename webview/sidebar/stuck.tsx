@@ -75,5 +75,5 @@ function actionsFor(card: Card, need: Need): Action[] {
 
 export function causeOf({ failure }: Card, { reason, detail }: Need): string {
   if (reason === 'no-change') return shorten(failure?.output ?? '', 1000);
-  return reason === 'attempts' && failure ? describeFailure(failure) : detail;
+  return (reason === 'attempts' || reason === 'reserved') && failure ? describeFailure(failure) : detail;
 }

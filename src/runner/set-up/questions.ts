@@ -1,5 +1,6 @@
 import { parseArgsStringToArgv } from 'string-argv';
 import { findAgent, knownAgents } from '../../agents/catalogue';
+import { adoptLoginPath } from '../../process/login-path';
 import type { Config, ConfigFile } from '../../sprint/config';
 import type { Interviewer } from './interviewer';
 import { STARTERS, type Commands } from './toolchains';
@@ -8,12 +9,16 @@ export type Scripts = Pick<Config, 'checkScript' | 'setupScript' | 'copyFiles'>;
 
 /** Undefined leaves a setting that works as it is. */
 export async function askAgent(ask: Interviewer, workspace: string, old?: Config): Promise<ConfigFile['agent']> {
+  await adoptLoginPath();
   if (old && !('cause' in findAgent(old.agent, workspace))) return undefined;
-  const found = knownAgents(workspace).find(({ program }) => program !== undefined);
-  if (found) return found.kind;
+  const [first, ...others] = knownAgents(workspace).flatMap(({ kind, agent, program }) =>
+    program === undefined ? [] : { value: kind, label: agent.name, detail: program },
+  );
+  if (first && others.length === 0) return first.value;
+  if (first) return ask.choose({ title: 'Agent', hint: 'Which one is to build your stories?' }, [first, ...others]);
 
   const kind = await ask.choose({ title: 'Agent', hint: 'No agent was found on the PATH.' }, [
-    { value: 'auto', label: 'I will install Claude Code', detail: 'npm install -g @anthropic-ai/claude-code' },
+    { value: 'auto', label: 'I will install one', detail: 'Such as: npm install -g @anthropic-ai/claude-code' },
     { value: 'command', label: 'Use a program of my own', detail: 'It gets the prompt on standard input.' },
   ]);
   if (kind === 'auto') return 'auto';

@@ -8,11 +8,12 @@ import { readConfig } from '../../store/config-file';
 import { Journal } from '../../store/journal';
 import { RUN_FOLDER } from '../../store/paths';
 import { readSprint } from '../../store/stories-file';
+import { Lanes } from '../lanes';
 import { takeOwnership, workspaceMark } from '../ownership';
 import { requireRepository } from '../preflight';
 import { saveInterruptedTurn } from '../recovery';
 import { startingPoint } from '../start';
-import { Workshop, type Job } from '../workshop';
+import type { Job } from '../workshop';
 
 /** Runs set-up and the check in a lane, on the commit that a run would start from. The lane stays set up for it. */
 export async function trial(workspace: string, job: Omit<Job, 'logs'>): Promise<Failure | undefined> {
@@ -32,7 +33,7 @@ export async function trial(workspace: string, job: Omit<Job, 'logs'>): Promise<
       new Journal(workspace, branch).read(),
     );
     const project = { workspace, repository, config: readConfig(workspace), secrets: new Secrets(process.env) };
-    const workshop = await Workshop.open(project, start.commit);
+    const workshop = await new Lanes(project, start.commit).free();
     await saveInterruptedTurn(project, workshop.lane);
     return await workshop.verify(start, { ...job, logs: `${RUN_FOLDER}/trial` });
   } finally {

@@ -1,0 +1,22 @@
+// Terminals in which the user does something for themselves.
+import * as vscode from 'vscode';
+import type { Agent } from '../agents/agent';
+import { childEnvironment } from '../process/environment';
+import { printable } from '../runner/terminal-text';
+import { Refusal } from '../sprint/problem';
+import { oneLine } from '../sprint/text';
+import type { SprintFolder } from './sprint-folder';
+
+export function openSignIn({ path }: SprintFolder, { name, signIn }: Agent): void {
+  if (!signIn) throw new Refusal({ cause: `${name} has no sign-in that we know.`, remedy: 'Run it in a terminal.' });
+  const [shellPath, ...shellArgs] = signIn;
+  const env = { PATH: childEnvironment().PATH };
+  vscode.window.createTerminal({ name: `Sign in to ${name}`, cwd: path, shellPath, shellArgs, env }).show();
+}
+
+/** Types a command, and leaves the Enter to the user. */
+export function offerCommand({ path }: SprintFolder, line: string): void {
+  const terminal = vscode.window.createTerminal({ name: 'Ralph Sprint', cwd: path });
+  terminal.sendText(oneLine(printable(line)), false);
+  terminal.show();
+}

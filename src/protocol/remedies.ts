@@ -1,0 +1,19 @@
+import type { Finding } from '../sprint/checkup';
+import type { Problem } from '../sprint/problem';
+import { problemActions, type Action } from './actions';
+
+export type Remedy = Action | { title: string; place: NonNullable<Problem['place']> } | { title: string; line: string };
+
+/** The buttons under one of Doctor's findings. */
+export function remediesFor({ message, remedy, place, kind, command, log }: Finding): Remedy[] {
+  if (remedy === undefined) return [];
+  const actions = problemActions({ cause: message, remedy, place, kind }).flatMap((action): Remedy[] => {
+    if (action.command === 'openProblem') return place ? [{ title: action.title, place }] : [];
+    return action.command === 'showLog' ? [] : [action];
+  });
+  return [
+    ...(command ? [command] : []),
+    ...(log === undefined ? [] : [{ title: 'Show Log', place: { file: log } }]),
+    ...actions,
+  ];
+}

@@ -1,0 +1,144 @@
+// Which agent gets which story.
+import type { Agent } from '../agents/agent';
+import { findAgent, knownAgents } from '../agents/catalogue';
+import { adoptLoginPath } from '../process/login-path';
+import type { AgentConfig, AgentSetting } from '../sprint/agent-config';
+import type { Config } from '../sprint/config';
+import { recordOf, type Ledger } from '../sprint/ledger';
+import { Refusal, type Fault } from '../sprint/problem';
+import type { Story } from '../sprint/stories';
+import { freeAgent } from '../sprint/waits';
+import { configRefusal } from '../store/config-file';
+import { digestOf } from '../store/paths';
+import { readSprint, sprintRefusal } from '../store/stories-file';
+
+/** What `run --agent` and `--model` put in place of the settings. */
+export interface Overrides {
+  agent?: AgentConfig['kind'] | 'auto';
+  model?: string;
+}
+
+export interface Member extends Agent {
+  config: AgentConfig;
+  /** The same for two settings that name the same program and model, and so share a usage limit and conversations. */
+  key: string;
+}
+
+/** The builders of one run. */
+export class Crew {
+  private constructor(
+    private readonly workspace: string,
+    private readonly config: Config,
+    private readonly overrides: Overrides,
+    readonly usual: Member,
+    private readonly standIns: Member[],
+    private readonly last: Member | undefined,
+  ) {}
+
+  /** Refuses unless every agent that these stories might need is installed. */
+  static async hire(
+    workspace: string,
+    config: Config,
+    stories: readonly Story[] = [],
+    overrides: Overrides = {},
+  ): Promise<Crew> {
+    const assemble = () => {
+      const hire = (setting: AgentSetting, ...at: Fault['path']) =>
+        requireMember(setting, workspace, at, (fault) => configRefusal(workspace, fault));
+      const usual = usualAgent(workspace, config, overrides);
+      const standIns = config.fallback.map((setting, index) => hire(spelledOut(setting, config), 'fallback', index));
+      const escalate = overrides.agent === undefined ? config.escalate : undefined;
+      const last = escalate && hire(spelledOut(escalate, config), 'escalate');
+      const crew = new Crew(workspace, config, overrides, usual, standIns, last);
+      crew.membersFor(stories);
+      return crew;
+    };
+    try {
+      return assemble();
+    } catch {
+      // Asking the shell can take seconds, and a PATH that has every agent is the one that the user means.
+      await adoptLoginPath();
+      return assemble();
+    }
+  }
+
+  /** Everyone who may be given one of these stories, each once. */
+  membersFor(stories: readonly Story[]): Member[] {
+    const own = stories.flatMap((story) => (story.agent === undefined ? [] : this.ownAgent(story)));
+    const all = [this.usual, ...own, ...(this.last ? [this.last] : []), ...this.standIns];
+    return [...new Map(all.map((member) => [member.key, member])).values()];
+  }
+
+  /** The agent for a story's next attempt. Undefined while it has to wait. */
+  pick(story: Story, ledger: Ledger): Member | undefined {
+    const { attempts } = recordOf(ledger, story.id);
+    const isLast = attempts + 1 >= this.config.limits.attempts;
+    return freeAgent((isLast ? this.last : undefined) ?? this.ownAgent(story), this.standIns, ledger.run?.waits ?? []);
+  }
+
+  /** The agent that had a story's latest conversation, or else the story's own. */
+  latestOn(story: Story, ledger: Ledger): Member {
+    const key = recordOf(ledger, story.id).resumable?.agent;
+    return this.membersFor([story]).find((member) => member.key === key) ?? this.ownAgent(story);
+  }
+
+  ownAgent({ id, agent }: Story): Member {
+    const { workspace, config, overrides, usual } = this;
+    if (agent === undefined || overrides.agent !== undefined || agent === usual.config.kind) return usual;
+    return requireMember(spelledOut(agent, config), workspace, ['agent'], (fault) => {
+      const index = readSprint(workspace).stories.findIndex((story) => story.id === id);
+      return sprintRefusal(workspace, { ...fault, path: ['stories', index, ...fault.path] });
+    });
+  }
+}
+
+function usualAgent(workspace: string, config: Config, { agent, model }: Overrides): Member {
+  const at = config.roles.builder === undefined ? ['agent'] : ['roles', 'builder'];
+  const configured = config.roles.builder === undefined ? config.agent : spelledOut(config.roles.builder, config);
+  const refuse = (fault: Fault) =>
+    agent === undefined ? configRefusal(workspace, fault) : new Refusal({ cause: fault.cause, remedy: fault.remedy });
+  const setting = agent === undefined || agent === kindOf(configured) ? configured : chosen(agent, config);
+  const member = requireMember(setting, workspace, at, refuse);
+  if (model === undefined) return member;
+  if (member.config.kind !== 'command') return requireMember({ ...member.config, model }, workspace, at, refuse);
+  throw new Refusal({ cause: `${member.name} cannot be told a model.`, remedy: 'Leave out --model.' });
+}
+
+/** A program of the user's is known only by its long form, somewhere in the settings. */
+function chosen(kind: NonNullable<Overrides['agent']>, config: Config): AgentSetting {
+  if (kind !== 'command' && kind !== 'acp') return spelledOut(kind, config);
+  const setting = longForms(config).find((other) => other.kind === kind);
+  if (setting) return setting;
+  const remedy = 'Give one with its "command" as "agent", or in "fallback".';
+  throw new Refusal({ cause: `The settings have no agent of the kind "${kind}".`, remedy });
+}
+
+/** An agent's bare name stands for the program that the settings give for it elsewhere. */
+export function spelledOut(setting: AgentSetting, config: Config): AgentSetting {
+  if (typeof setting !== 'string') return setting;
+  const other = longForms(config).find((form) => form.kind === setting && 'path' in form);
+  return other && 'path' in other ? { kind: other.kind, path: other.path } : setting;
+}
+
+function longForms({ agent, roles, fallback, escalate }: Config): AgentConfig[] {
+  return [agent, ...Object.values(roles), ...fallback, escalate].filter((setting) => typeof setting === 'object');
+}
+
+export function kindOf(setting: AgentSetting): string {
+  return typeof setting === 'string' ? setting : setting.kind;
+}
+
+export function requireMember(
+  setting: AgentSetting,
+  workspace: string,
+  at: Fault['path'],
+  refuse: (fault: Fault) => Refusal,
+): Member {
+  const agent = findAgent(setting, workspace, at);
+  if ('cause' in agent) throw new Refusal({ ...refuse(agent).problem, kind: 'no-agent' });
+  const installed = () => knownAgents(workspace).find(({ program }) => program)?.kind ?? 'claude';
+  const config = typeof setting === 'object' ? setting : { kind: setting === 'auto' ? installed() : setting };
+  const model = 'model' in config ? config.model : undefined;
+  const name = model === undefined ? agent.name : `${agent.name} (${model})`;
+  return { ...agent, name, config, key: digestOf(JSON.stringify(config)) };
+}

@@ -1,0 +1,108 @@
+import type { Agent, Health } from '../../agents/agent';
+import { knownAgents } from '../../agents/catalogue';
+import { childEnvironment, without } from '../../process/environment';
+import { adoptLoginPath } from '../../process/login-path';
+import type { AgentSetting } from '../../sprint/agent-config';
+import { findingOf, type Finding } from '../../sprint/checkup';
+import type { Config } from '../../sprint/config';
+import { Refusal, toProblem, type Fault } from '../../sprint/problem';
+import type { Story } from '../../sprint/stories';
+import { configRefusal } from '../../store/config-file';
+import { CONFIG_FILE } from '../../store/paths';
+import { sprintRefusal } from '../../store/stories-file';
+import { meteredKeyWarning } from '../api-key';
+import { kindOf, requireMember, spelledOut, type Member } from '../crew';
+import { shortfalls } from '../shortfalls';
+import { shellWord } from '../terminal-text';
+import { howToSignIn } from '../trouble';
+
+export const UNTRIED = 'Built from its documents, and tested only on a stand-in.';
+
+interface Mention {
+  setting: AgentSetting;
+  at: Fault['path'];
+}
+
+/** A finding for each agent that the two files name, and for each setting that one cannot keep to. */
+export async function examineAgents(workspace: string, config: Config, stories: readonly Story[]): Promise<Finding[]> {
+  const hire = ({ setting, at }: Mention) =>
+    requireMember(spelledOut(setting, config), workspace, at, (fault) =>
+      (at[0] === 'stories' ? sprintRefusal : configRefusal)(workspace, fault),
+    );
+  const attempt = (mention: Mention): Member | Finding => {
+    try {
+      return hire(mention);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return absent(workspace, mention.setting, error);
+    }
+  };
+  const mentions = mentionsIn(config, stories);
+  if (mentions.map(attempt).some((outcome) => 'status' in outcome)) await adoptLoginPath();
+  const outcomes = mentions.map(attempt);
+  const members = [...new Map(outcomes.flatMap((one) => ('key' in one ? [[one.key, one]] : []))).values()];
+
+  const warning = (message: string, remedy: string): Finding => ({
+    ...{ subject: 'Settings', status: 'warning', message, remedy },
+    place: { file: CONFIG_FILE },
+  });
+  const metered = await meteredKeyWarning(workspace, config, members);
+  return [
+    ...(await Promise.all(members.map((member) => examine(workspace, config, member)))),
+    ...outcomes.filter((one) => 'status' in one),
+    ...shortfalls(config, members).map((text) =>
+      warning(text, 'Change the setting or the agent, if that matters to you.'),
+    ),
+    ...(metered === undefined ? [] : [warning(metered, 'Set "useApiKey" to false, or to true if you mean that.')]),
+  ];
+}
+
+/** As the agent would be in a run: an API key that it will not be given signs nobody in. */
+export function healthOf(agent: Agent, workspace: string, useApiKey?: boolean): Promise<Health> {
+  const withheld = useApiKey === false && agent.account ? [agent.account.keyVariable] : [];
+  return agent.health(without(childEnvironment(), new Set(withheld)), workspace);
+}
+
+export function describeHealth({ version, isSignedIn }: Health): string[] {
+  const login = isSignedIn === undefined ? 'sign-in unknown' : isSignedIn ? 'signed in' : 'not signed in';
+  return [version ?? 'version unknown', login];
+}
+
+function mentionsIn({ agent, roles, fallback, escalate }: Config, stories: readonly Story[]): Mention[] {
+  const all = [
+    // With a builder of its own, a sprint needs no other agent to be found.
+    { setting: roles.builder !== undefined && agent === 'auto' ? undefined : agent, at: ['agent'] },
+    ...Object.entries(roles).map(([role, setting]) => ({ setting, at: ['roles', role] })),
+    ...fallback.map((setting, index) => ({ setting, at: ['fallback', index] })),
+    { setting: escalate, at: ['escalate'] },
+    ...stories.map(({ agent, skip, passes }, index) => ({
+      setting: skip || passes ? undefined : agent,
+      at: ['stories', index, 'agent'],
+    })),
+  ].flatMap(({ setting, at }) => (setting === undefined ? [] : { setting, at }));
+  return [...new Map(all.reverse().map((one) => [JSON.stringify(one.setting), one])).values()].reverse();
+}
+
+function absent(workspace: string, setting: AgentSetting, refusal: Refusal): Finding {
+  const listing = knownAgents(workspace).find(({ kind }) => setting === 'auto' || kind === kindOf(setting));
+  const isInstallable = listing?.install.startsWith('npm ') && !(typeof setting === 'object' && 'path' in setting);
+  return {
+    ...findingOf(setting === 'auto' ? 'Agent' : (listing?.agent.name ?? 'Agent'), toProblem(refusal)),
+    command: listing && isInstallable ? { title: 'Install', line: listing.install } : undefined,
+  };
+}
+
+async function examine(workspace: string, config: Config, member: Member): Promise<Finding> {
+  const { name: subject, signIn, config: own } = member;
+  if (own.kind === 'command')
+    return { subject, status: 'ok', message: 'Found. It is not run, as that may cost tokens.' };
+  const health = await healthOf(member, workspace, config.useApiKey);
+  const isUntried = knownAgents(workspace).some(({ kind, isUntried }) => kind === own.kind && isUntried);
+  const message = `${describeHealth(health).join(', ')}.${isUntried ? ` ${UNTRIED}` : ''}`;
+  if (health.isSignedIn === false) {
+    const command = signIn && { title: 'Sign In', line: signIn.map(shellWord).join(' ') };
+    return { subject, status: 'failed', message, remedy: `Sign in ${howToSignIn(member)}.`, command };
+  }
+  if (health.version !== undefined) return { subject, status: 'ok', message };
+  return { subject, status: 'warning', message, remedy: 'See that it starts by itself in a terminal.' };
+}

@@ -1,0 +1,174 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Branch } from '../../git/branch';
+import { Repository } from '../../git/repository';
+import { childEnvironment } from '../../process/environment';
+import { fromHome } from '../../process/program';
+import { findingOf, type Finding } from '../../sprint/checkup';
+import type { Config } from '../../sprint/config';
+import { Refusal } from '../../sprint/problem';
+import type { Sprint } from '../../sprint/stories';
+import { plural, shortCommit } from '../../sprint/text';
+import { describeFailure } from '../../sprint/wording';
+import { configRefusal, readConfig } from '../../store/config-file';
+import { CONFIG_FILE, STORIES_FILE } from '../../store/paths';
+import { readSprint, sprintRefusal } from '../../store/stories-file';
+import { hasRunner } from '../link';
+import {
+  requireBranch,
+  requireCommit,
+  requireIdentity,
+  requireOneRepository,
+  requireRepository,
+  requireStories,
+} from '../preflight';
+import { trial } from '../set-up/trial';
+import type { Job } from '../workshop';
+import { examineAgents } from './agents';
+
+export interface Examination extends Omit<Job, 'logs'> {
+  onFinding: (finding: Finding) => void;
+}
+
+/** Looks at all that a run needs, and goes on past each fault as far as it can. No agent is given a prompt. */
+export async function doctor(workspace: string, { onFinding, ...job }: Examination): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const found = (finding: Finding) => {
+    findings.push(finding);
+    onFinding(finding);
+  };
+  /** Gives what was looked at, unless it was found wanting. */
+  async function look<T>(subject: string, get: () => T | Promise<T>, describe: (value: T) => string | Promise<string>) {
+    job.signal.throwIfAborted();
+    try {
+      const value = await get();
+      found({ subject, status: 'ok', message: await describe(value) });
+      return value;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      found(findingOf(subject, error.problem));
+      return undefined;
+    }
+  }
+
+  const config = await look(
+    CONFIG_FILE,
+    () => readConfig(workspace),
+    () => 'Valid.',
+  );
+  const sprint = await look(
+    STORIES_FILE,
+    () => readSprint(workspace),
+    (read) => describeSprint(workspace, read),
+  );
+  // Before git, since the search for an agent may widen the PATH.
+  if (config) (await examineAgents(workspace, config, sprint?.stories ?? [])).forEach(found);
+  for (const [name, { path: place }] of Object.entries(config?.repos ?? {})) {
+    await look(
+      `Repository ${name}`,
+      () => requireRepositoryAt(workspace, name, place),
+      ({ root }) => root,
+    );
+  }
+  if (config?.repos)
+    await look(
+      'Repositories',
+      () => requireOneRepository(workspace, config),
+      () => 'One.',
+    );
+  const repository = await look(
+    'git',
+    () => requireRepository(workspace),
+    ({ git }) => git.run(['version']),
+  );
+  if (!repository) return findings;
+
+  await look(
+    'Identity',
+    () => requireIdentity(repository),
+    () => identityIn(repository),
+  );
+  const head = await look(
+    'Repository',
+    () => requireCommit(repository),
+    () => repository.root,
+  );
+  const branch =
+    sprint &&
+    head &&
+    (await look(
+      'Branch',
+      () => requireBranch(workspace, repository, sprint.branch),
+      (made) => describeBranch(workspace, made),
+    ));
+  if (config && sprint && branch) found(await tryScripts(workspace, config, sprint, job));
+  return findings;
+}
+
+function describeSprint(workspace: string, sprint: Sprint): string {
+  requireStories(workspace, sprint);
+  return `Valid, with ${plural(sprint.stories.length, 'story', 'stories')}.`;
+}
+
+async function requireRepositoryAt(workspace: string, name: string, place: string): Promise<Repository> {
+  const folder = path.resolve(workspace, fromHome(place));
+  const opened = existsSync(folder) ? await Repository.open(folder, childEnvironment()) : undefined;
+  if (opened instanceof Repository) return opened;
+  const cause = opened ? `${folder} is not in a git repository.` : `There is no ${folder}.`;
+  throw configRefusal(workspace, {
+    path: ['repos', name, 'path'],
+    cause,
+    remedy: 'Correct "path", or clone it there.',
+  });
+}
+
+async function identityIn({ git }: Repository): Promise<string> {
+  return (await git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/ \d+ \S+$/, '');
+}
+
+async function describeBranch(workspace: string, branch: Branch): Promise<string> {
+  const tip = await branch.tip();
+  if (tip) return `${branch.name} is at ${shortCommit(tip.commit)}.`;
+  const other = await branch.clash();
+  if (other === undefined) return `${branch.name} will be made from your last commit.`;
+  const cause = `git cannot make ${branch.name} while there is a branch ${other}.`;
+  throw sprintRefusal(workspace, { path: ['branchName'], cause, remedy: 'Choose another name.' });
+}
+
+async function tryScripts(workspace: string, config: Config, sprint: Sprint, job: Omit<Job, 'logs'>): Promise<Finding> {
+  const subject = 'Set-up and check';
+  if (await hasRunner(workspace)) {
+    return {
+      subject,
+      status: 'warning',
+      message: 'Not tried: the loop is using the lane.',
+      remedy: 'Look again once it has ended.',
+    };
+  }
+  let failure;
+  try {
+    failure = await trial(workspace, job);
+  } catch (error) {
+    if (error instanceof Refusal) return findingOf(subject, error.problem);
+    throw error;
+  }
+  if (failure) {
+    const message = describeFailure(failure);
+    const mender = sprint.stories.find((story) => story.establishesCheck && !story.passes && !story.skip);
+    if (mender)
+      return { subject, status: 'warning', message, remedy: `${mender.id} is to mend that.`, log: failure.log };
+    const key = failure.cause === 'setup' ? 'setupScript' : 'checkScript';
+    const remedy = `Correct "${key}", commit a mend, or add a story with "establishesCheck".`;
+    const { problem } = configRefusal(workspace, { path: [key], cause: message, remedy });
+    return { ...findingOf(subject, problem), kind: 'red-check', log: failure.log };
+  }
+  if (config.checkScript !== null) return { subject, status: 'ok', message: 'They pass in a lane.' };
+  const remedy = 'Give a command as "checkScript".';
+  return {
+    subject,
+    status: 'warning',
+    message: 'There is no check, so no story is verified.',
+    remedy,
+    place: { file: CONFIG_FILE },
+  };
+}

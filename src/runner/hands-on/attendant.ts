@@ -1,0 +1,157 @@
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Lane } from '../../git/lane';
+import { isOpen, toBoard, type Board, type Card } from '../../sprint/board';
+import { recordOf } from '../../sprint/ledger';
+import { hasTerminal, type Reservation } from '../../sprint/reservation';
+import type { Sprint } from '../../sprint/stories';
+import { GLYPHS } from '../../sprint/wording';
+import { laneNumbers, readReserved, unmarkReserved } from '../../store/reserved-lanes';
+import { brief, REPORT_FILE } from '../briefing';
+import type { Run } from '../context';
+import { clearReport, learnFrom, readReport } from '../report-file';
+import { saveSnapshot } from '../work';
+import { writePrompt } from './reserve';
+import { isSeated, vacate } from './seat-claim';
+
+/** A terminal that has not opened by then never will: the editor has been closed, say. */
+const OPENING_MS = 60_000;
+
+/** Looks after the reserved lanes between attempts. It reads them, and never resets one. */
+export class Attendant {
+  /** By story: what its prompt file was last written for, and how its report file last looked. */
+  private readonly briefed = new Map<string, string>();
+  private readonly reports = new Map<string, string>();
+
+  constructor(private readonly run: Run) {}
+
+  /** Does whatever is due. Work that is to go through the gate is left awaiting it. */
+  async tend(sprint: Sprint): Promise<void> {
+    const { workspace, journal } = this.run;
+    const board = toBoard(sprint, journal.read(), true);
+    for (const [story, { reservation }] of [...journal.read().stories]) {
+      const card = board.cards.find(({ id }) => id === story);
+      if (reservation) await this.tendStory(story, reservation, board, card);
+    }
+    // A crash can come between the marking of a lane and the journal's line.
+    for (const lane of laneNumbers(workspace)) {
+      const { branch, story = '' } = readReserved(workspace, lane) ?? {};
+      if (branch !== journal.branch || (await isSeated(workspace, lane))) continue;
+      if (recordOf(journal.read(), story).reservation?.lane !== lane) unmarkReserved(workspace, lane);
+    }
+  }
+
+  /** For a stop, which ends every agent. Their conversations can go on in a later run. */
+  async closeTerminals(): Promise<void> {
+    for (const [story, { reservation, landed, report }] of [...this.run.journal.read().stories]) {
+      if (reservation?.terminal !== undefined) await this.release(story, reservation, !landed && !report);
+    }
+  }
+
+  private async tendStory(story: string, reservation: Reservation, board: Board, card?: Card): Promise<void> {
+    const { workspace, journal, lanes } = this.run;
+    const isWanted = card !== undefined && isOpen(card);
+    const hasSeat = await isSeated(workspace, reservation.lane);
+    const isLost = !existsSync(reservation.folder) || !readReserved(workspace, reservation.lane);
+    if (reservation.due === 'hand-back' || (!hasSeat && (!isWanted || isLost))) {
+      await this.release(story, reservation, !recordOf(journal.read(), story).landed);
+      return;
+    }
+    if (!isWanted || isLost) return;
+
+    const isOverdue = hasTerminal(reservation) && Date.now() > reservation.since + OPENING_MS;
+    if (!hasSeat && (reservation.terminal === 'open' || isOverdue) && this.isStill(story, reservation)) {
+      await vacate(workspace, reservation.lane);
+      journal.append({ type: 'left', story });
+    }
+    const { lane } = await lanes.at(reservation.lane);
+    const { report, reservation: { due } = reservation } = recordOf(journal.read(), story);
+    if (due === 'hand-back') return;
+    if (this.hasReported(story, lane) || due) await this.submit(card, board, lane);
+    else if (!report) await this.rebrief(card, board, lane);
+  }
+
+  /** The terminal may have said goodbye, or another have opened, while we were asking after it. */
+  private isStill(story: string, { pid, since }: Reservation): boolean {
+    const now = recordOf(this.run.journal.read(), story).reservation;
+    return now?.since === since && now.pid === pid;
+  }
+
+  /** A report counts once it has stopped changing. */
+  private hasReported(story: string, { folder }: Lane): boolean {
+    const stats = statSync(path.join(folder, REPORT_FILE), { throwIfNoEntry: false });
+    const [before, now] = [this.reports.get(story), stats ? `${stats.size} ${stats.mtimeMs}` : ''];
+    this.reports.set(story, now);
+    return stats !== undefined && now === before;
+  }
+
+  private async submit(card: Card, board: Board, lane: Lane): Promise<void> {
+    const { run } = this;
+    const { journal, narrator, secrets } = run;
+    const { reservation, report: awaiting } = recordOf(journal.read(), card.id);
+    const wasReported = existsSync(path.join(lane.folder, REPORT_FILE));
+    const { report, remark } = readReport(lane, secrets.mask);
+    const [snapshot, base] = await Promise.all([lane.snapshot(), this.baseOf(lane)]);
+    const isNew = snapshot.tree !== (reservation?.submitted ?? base.tree);
+    if (isNew || wasReported || reservation?.due === 'check') {
+      await saveSnapshot(run, card.id, base, snapshot, wasReported ? report : (awaiting ?? report));
+    }
+    if (remark !== undefined) narrator.say(`${GLYPHS['needs-you']} ${remark}`);
+    learnFrom(report, brief(run, board, card, journal.read(), true), run);
+    clearReport(lane);
+    journal.append({ type: 'submitted', story: card.id, tree: snapshot.tree });
+  }
+
+  /** After a verdict, the lane gets what has landed meanwhile, and its prompt gets the failure. */
+  private async rebrief(card: Card, board: Board, lane: Lane): Promise<void> {
+    const { run } = this;
+    const { journal, repository } = run;
+    const { work, reservation, failure, guidance } = recordOf(journal.read(), card.id);
+    const news = JSON.stringify([
+      work,
+      failure,
+      guidance,
+      journal.read().guidance,
+      card.description,
+      card.notes,
+      card.acceptanceCriteria,
+    ]);
+    if (this.briefed.get(card.id) === news) return;
+    this.briefed.set(card.id, news);
+
+    const tree = work && work.base !== lane.turn?.base ? await repository.treeOf(work.commit) : undefined;
+    const from = tree && (await lane.snapshot()).tree;
+    if (work && tree && from && from === reservation?.submitted && (await lane.rebaseTurn(from, work.base, tree))) {
+      journal.append({ type: 'submitted', story: card.id, tree });
+    }
+    writePrompt(lane, brief(run, board, card, journal.read(), true).prompt);
+  }
+
+  /** `isWork` is whether what the lane holds is still the story's work. If not, it is kept at the lane's next use. */
+  private async release(
+    story: string,
+    { lane: number, folder, submitted }: Reservation,
+    isWork: boolean,
+  ): Promise<void> {
+    const { workspace, journal, lanes } = this.run;
+    await vacate(workspace, number);
+    if (!existsSync(folder)) lanes.forget(number);
+    const isWhole = existsSync(folder);
+    const { lane } = await lanes.at(number);
+    if (lane.turn?.story === story && lane.turn.last === undefined) {
+      const snapshot = await lane.snapshot();
+      const base = await this.baseOf(lane);
+      const isNew = isWhole && snapshot.tree !== submitted;
+      if (isNew && isWork) await saveSnapshot(this.run, story, base, snapshot);
+      lane.amendTurn({ last: isNew && !isWork ? (submitted ?? base.tree) : snapshot.tree });
+    }
+    unmarkReserved(workspace, number);
+    lanes.forget(number);
+    journal.append({ type: 'released', story });
+  }
+
+  private async baseOf({ turn }: Lane) {
+    const commit = turn?.base ?? '';
+    return { commit, tree: (await this.run.repository.treeOf(commit)) ?? '' };
+  }
+}

@@ -1,0 +1,43 @@
+// Whether a lane has a terminal, and how to close it.
+import { once } from 'node:events';
+import path from 'node:path';
+import { endTree } from '../../process/process-tree';
+import { laneHome, workspaceKey } from '../../store/paths';
+import { makeClaim, reach } from '../claims';
+
+export interface SeatClaim {
+  askedToGo: AbortSignal;
+  release(): void;
+}
+
+/** Undefined when a live process has the lane. */
+export async function claimSeat(workspace: string, lane: number): Promise<SeatClaim | undefined> {
+  const claim = await makeClaim(foldersOf(workspace, lane), 'chore');
+  if (!claim) return undefined;
+  const asked = new AbortController();
+  claim.server.on('connection', (socket) => socket.on('data', () => asked.abort()));
+  return { askedToGo: asked.signal, release: () => claim.release() };
+}
+
+export async function isSeated(workspace: string, lane: number): Promise<boolean> {
+  const socket = await reach(foldersOf(workspace, lane));
+  socket?.destroy();
+  return socket !== undefined;
+}
+
+/** Returns once the lane's agent has gone, with all that it started, even if its terminal was killed long ago. */
+export async function vacate(workspace: string, lane: number): Promise<void> {
+  const socket = await reach(foldersOf(workspace, lane));
+  socket?.resume().write('go');
+  if (socket) await once(socket, 'close').catch(() => undefined);
+  await endTree({ mark: seatMark(workspace, lane) });
+}
+
+/** Not the workspace's mark, by which each new runner ends whatever it finds. */
+export function seatMark(workspace: string, lane: number): string {
+  return `seat-${lane}-${workspaceKey(workspace)}`;
+}
+
+function foldersOf(workspace: string, lane: number): string[] {
+  return [path.join(laneHome(workspace, lane), '.seat')];
+}

@@ -1,0 +1,43 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import type { Lane } from '../git/lane';
+import { isQuoted } from '../sprint/learnings';
+import { Refusal } from '../sprint/problem';
+import { NO_REPORT, writtenReportSchema, type Report } from '../sprint/report';
+import { JsonFile } from '../store/json-file';
+import { addLearnings, countLearnings } from '../store/learnings-file';
+import { readTextFile } from '../store/text-file';
+import { REPORT_FILE, type Briefing } from './briefing';
+import type { Run } from './context';
+
+/** Leaves a place for the report, with none in it. */
+export function clearReport({ folder }: Lane): void {
+  const file = path.join(folder, REPORT_FILE);
+  mkdirSync(path.dirname(file), { recursive: true });
+  rmSync(file, { recursive: true, force: true });
+}
+
+/** A report that cannot be read counts as none, and `remark` says why. */
+export function readReport({ folder }: Lane, mask: (text: string) => string): { report: Report; remark?: string } {
+  try {
+    const text = readTextFile(folder, REPORT_FILE);
+    return { report: text?.trim() ? new JsonFile(REPORT_FILE, text).parse(writtenReportSchema(mask)) : NO_REPORT };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { report: NO_REPORT, remark: mask(`The report could not be read. ${error.message}`) };
+  }
+}
+
+export function learnFrom(
+  { learnings, wrongLearnings = [] }: Report,
+  briefing: Briefing,
+  { workspace, config }: Run,
+): void {
+  const wrong = [...briefing.learnings].filter(([, text]) => wrongLearnings.some((quote) => isQuoted(text, quote)));
+  countLearnings(
+    workspace,
+    wrong.map(([key]) => key),
+    'wrong',
+  );
+  addLearnings(workspace, learnings, config.sharedLearnings);
+}

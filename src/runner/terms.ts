@@ -1,0 +1,48 @@
+// What an agent is given besides its prompt, headless or in a terminal.
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import type { Agent, Terms } from '../agents/agent';
+import { without, type Environment } from '../process/environment';
+import type { Story } from '../sprint/stories';
+import { laneHome } from '../store/paths';
+import type { ReservedLane } from '../store/reserved-lanes';
+import { REPORT_FILE } from './briefing';
+import type { Run } from './context';
+
+/** The part that the run's settings decide. It can be stored, since it holds nothing of the environment. */
+export type Grant = Omit<NonNullable<ReservedLane['seat']>, 'agent'>;
+
+export function grantFor({ config, journal, workshop }: Run, story: Story): Grant {
+  const allowed = journal.read().run?.allowed ?? [];
+  return {
+    cwd: workshop.lane.folder,
+    root: workshop.lane.root,
+    permissions: { ...config.permissions, allow: [...config.permissions.allow, ...allowed] },
+    scripts: [config.checkScript, config.setupScript, story.check].filter((script) => typeof script === 'string'),
+    mcpServers: config.mcpServers,
+    withholdsKey: config.useApiKey === false,
+  };
+}
+
+interface Turn extends Pick<ReservedLane, 'workspace' | 'lane' | 'story'> {
+  /** From 1. */
+  attempt: number;
+}
+
+export function termsOf(agent: Agent, { withholdsKey, ...grant }: Grant, turn: Turn, env: Environment): Terms {
+  const scratch = path.join(laneHome(turn.workspace, turn.lane), '.agent');
+  mkdirSync(scratch, { recursive: true, mode: 0o700 });
+  const withheld = withholdsKey && agent.account ? [agent.account.keyVariable] : [];
+  return {
+    ...grant,
+    scratch,
+    env: {
+      ...without(env, new Set(withheld)),
+      RALPH_LANE: String(turn.lane),
+      RALPH_ROLE: 'builder',
+      RALPH_STORY_ID: turn.story,
+      RALPH_ATTEMPT: String(turn.attempt),
+      RALPH_REPORT: path.join(grant.cwd, REPORT_FILE),
+    },
+  };
+}

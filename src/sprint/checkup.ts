@@ -1,0 +1,26 @@
+import type { Problem } from './problem';
+
+/** One thing that Doctor looked at. */
+export interface Finding {
+  subject: string;
+  /** `warning` stops no run. */
+  status: 'ok' | 'warning' | 'failed';
+  message: string;
+  remedy?: string;
+  place?: Problem['place'];
+  kind?: Problem['kind'];
+  /** A command that would mend it, for the user to run. */
+  command?: { title: string; line: string };
+  /** Relative to the workspace. */
+  log?: string;
+}
+
+export function findingOf(subject: string, { cause, remedy, place, kind }: Problem): Finding {
+  return { subject, status: 'failed', message: cause, remedy, place, kind };
+}
+
+export function describeCheckup(findings: readonly Finding[]): string {
+  const failed = findings.filter(({ status }) => status === 'failed').length;
+  if (failed > 0) return `${failed === 1 ? '1 thing needs' : `${failed} things need`} mending.`;
+  return findings.some(({ status }) => status === 'warning') ? 'Nothing stops a run.' : 'All is well.';
+}

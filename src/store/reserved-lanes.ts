@@ -1,0 +1,64 @@
+// A file beside each lane that is the user's. Every sprint of a workspace shares its lanes, so no journal can say this.
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { agentSchema, mcpServersSchema, permissionsSchema } from '../sprint/agent-config';
+import { allLanesFolder, laneHome, lanesFolder } from './paths';
+
+const FILE = '.reserved.json';
+
+const reservedSchema = z.object({
+  workspace: z.string(),
+  branch: z.string(),
+  story: z.string(),
+  lane: z.number(),
+  /** What a terminal needs to open the agent as the run would. Absent for work by hand. */
+  seat: z
+    .object({
+      agent: agentSchema,
+      cwd: z.string(),
+      root: z.string(),
+      permissions: permissionsSchema,
+      scripts: z.array(z.string()),
+      mcpServers: mcpServersSchema,
+      /** Whether an API key in the terminal's environment is kept from the agent. */
+      withholdsKey: z.boolean(),
+    })
+    .optional(),
+});
+export type ReservedLane = z.infer<typeof reservedSchema>;
+
+export function markReserved(reserved: ReservedLane): void {
+  const home = laneHome(reserved.workspace, reserved.lane);
+  mkdirSync(home, { recursive: true });
+  // An MCP server's settings may hold a key.
+  writeFileAtomic.sync(path.join(home, FILE), JSON.stringify(reserved), { mode: 0o600 });
+}
+
+export function unmarkReserved(workspace: string, lane: number): void {
+  rmSync(path.join(laneHome(workspace, lane), FILE), { force: true });
+}
+
+export function readReserved(workspace: string, lane: number): ReservedLane | undefined {
+  return readIn(laneHome(workspace, lane));
+}
+
+/** The reserved lane that a folder is in, if it is in one. */
+export function reservedAround(folder: string): ReservedLane | undefined {
+  if (!existsSync(allLanesFolder()) || !existsSync(folder)) return undefined;
+  const lanes = realpathSync.native(allLanesFolder());
+  const [key = '', lane = ''] = path.relative(lanes, realpathSync.native(folder)).split(path.sep);
+  return key === '..' || path.isAbsolute(key) ? undefined : readIn(path.join(lanes, key, lane));
+}
+
+/** The numbers of the lanes that have been made, reserved or not. */
+export function laneNumbers(workspace: string): number[] {
+  const folder = lanesFolder(workspace);
+  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => /^\d+$/.test(name)).map(Number);
+}
+
+function readIn(home: string): ReservedLane | undefined {
+  const file = path.join(home, FILE);
+  return existsSync(file) ? reservedSchema.parse(JSON.parse(readFileSync(file, 'utf8'))) : undefined;
+}

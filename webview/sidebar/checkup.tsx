@@ -1,0 +1,64 @@
+import type { JSX } from 'preact';
+import { remediesFor } from '../../src/protocol/remedies';
+import type { Checkup as Examination } from '../../src/protocol/sidebar';
+import { describeCheckup, type Finding } from '../../src/sprint/checkup';
+import { Button, Icon } from '../controls';
+import { host } from '../host';
+import type { Mark } from './marks';
+
+const MARKS: Record<Finding['status'], Mark & { label: string }> = {
+  ok: { icon: 'pass', tone: 'good', label: 'Fine' },
+  warning: { icon: 'warning', tone: 'warning', label: 'Warning' },
+  failed: { icon: 'error', tone: 'error', label: 'Failed' },
+};
+
+/** What Doctor has found. It has the whole view until it is closed. */
+export function Checkup({ checkup: { findings, isOver } }: { checkup: Examination }): JSX.Element {
+  return (
+    <main class="checkup">
+      <header>
+        <div class="line heading">
+          <h1>Doctor</h1>
+          {isOver && <Button look="icon" icon="refresh" action={{ title: 'Look Again', command: 'doctor' }} />}
+          {isOver && <Button look="icon" icon="close" action={{ title: 'Close', command: 'closeDoctor' }} />}
+        </div>
+        <p role="status">{isOver ? describeCheckup(findings) : 'Looking…'}</p>
+      </header>
+      <ul>
+        {findings.map((finding, index) => (
+          <Item key={index} finding={finding} number={index} />
+        ))}
+      </ul>
+    </main>
+  );
+}
+
+function Item({ finding, number }: { finding: Finding; number: number }) {
+  const { subject, status, message, remedy } = finding;
+  const { icon, tone, label } = MARKS[status];
+  const remedies = remediesFor(finding);
+  return (
+    <li aria-label={`${subject}: ${label}`}>
+      <Icon name={icon} tone={tone} />
+      <div>
+        <p>{subject}</p>
+        <p class={status === 'ok' ? 'quiet' : ''}>{message}</p>
+        {remedy !== undefined && <p class="quiet">{remedy}</p>}
+        {remedies.length > 0 && (
+          <div class="buttons">
+            {remedies.map(({ title }, index) => (
+              <button
+                key={title}
+                type="button"
+                class={`button ${index > 0 ? 'link' : status === 'failed' ? 'primary' : 'secondary'}`}
+                onClick={() => host.postMessage({ type: 'remedy', finding: number, index })}
+              >
+                {title}
+              </button>
+            ))}
+          </div>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,45 @@
+import type { JSX } from 'preact';
+import { reservedActions, REPLY_ACTIONS } from '../../src/protocol/actions';
+import type { Card } from '../../src/sprint/board';
+import type { Ask } from '../../src/sprint/events';
+import { duration, listed } from '../../src/sprint/text';
+import { ASKING, describeFailure, describeReservation } from '../../src/sprint/wording';
+import { Buttons } from '../controls';
+import { useNow } from '../hooks';
+
+interface Props {
+  card: Card;
+  canAct: boolean;
+  isFocused: boolean;
+}
+
+/** A story whose lane is the user's. */
+export function WithYou({ card, canAct, isFocused }: Props): JSX.Element {
+  const failure = card.failure && describeFailure(card.failure);
+  return (
+    <div class="more">
+      <div>{describeReservation(card)}</div>
+      {failure !== undefined && (
+        <div class="excerpt prose" title={failure}>
+          {failure}
+        </div>
+      )}
+      {canAct && <Buttons actions={reservedActions(card)} isTabStop={isFocused} />}
+    </div>
+  );
+}
+
+export function Asking({ card, ask, canAct, isFocused }: Props & { ask: Ask }): JSX.Element {
+  const always = ask.prefixes.length > 0 ? `Always allows ${listed(ask.prefixes)}. ` : '';
+  const actions = REPLY_ACTIONS.map((action) => ({ ...action, story: card.id }));
+  return (
+    <div class="more">
+      <div>{ASKING}</div>
+      <div class="prose code request">{ask.text}</div>
+      <div class="quiet prose">
+        {always}Denied in {duration(Math.max(0, ask.until - useNow()))}.
+      </div>
+      {canAct && <Buttons actions={actions} isTabStop={isFocused} />}
+    </div>
+  );
+}
