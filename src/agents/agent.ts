@@ -95,6 +95,8 @@ export interface Agent {
   run(assignment: Assignment): Promise<AgentExit>;
   /** Opens its own screen with `sentence` as the first message. Absent when it has no screen. */
   inTerminal?(terms: Terms, sentence: string): Invocation;
+  /** For a screen that cannot be told an id: the conversation last used there since this time, in milliseconds. */
+  latestConversation?(terms: Terms, since: number): string | undefined;
   /** Spends no tokens, and ends within a time limit. */
   health(env: Environment, cwd: string): Promise<Health>;
   /** What it cannot do, each in a sentence for the user, such as "Codex reports no cost." */

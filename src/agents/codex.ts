@@ -5,6 +5,7 @@ import { unset, type Environment } from '../process/environment';
 import type { KnownAgent } from './agent';
 import { codexOptions } from './codex-arguments';
 import { CodexReader } from './codex-events';
+import { latestThread } from './codex-rollout';
 import { probe, versionOf } from './probe';
 import { runStream } from './stream';
 
@@ -51,6 +52,8 @@ export const codex: KnownAgent = {
         conversation: resume,
       };
     },
+
+    latestConversation: ({ env, cwd }, since) => latestThread(homeOf(env), cwd, since),
 
     async health(env, cwd) {
       const [version, { code, output }] = await Promise.all([

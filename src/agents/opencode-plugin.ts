@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 
@@ -36,9 +36,30 @@ const SOURCE = `export const RalphSprint = async () => {
 };
 `;
 
+/** Its screen prints nothing for a program, so there the plug-in notes which session is in use. */
+const screenSource = (note: string) => `import { writeFileSync } from 'node:fs';
+export const RalphSprint = async () => ({
+  async event({ event: { type, properties } }) {
+    if (type !== 'session.created' && type !== 'session.updated') return;
+    if (!properties.info.parentID) writeFileSync(${JSON.stringify(note)}, properties.info.id);
+  },
+});
+`;
+
 /** Returns the address that OpenCode loads it from. */
-export function writePlugin(scratch: string): string {
+export function writePlugin(scratch: string, place: 'headless' | 'terminal'): string {
   const file = path.join(scratch, 'opencode-plugin.mjs');
-  writeFileSync(file, SOURCE, { mode: 0o600 });
+  writeFileSync(file, place === 'headless' ? SOURCE : screenSource(noteIn(scratch)), { mode: 0o600 });
   return pathToFileURL(file).href;
+}
+
+/** A note from before `since` is of an earlier terminal, and perhaps of another story. */
+export function notedSession(scratch: string, since: number): string | undefined {
+  const note = noteIn(scratch);
+  const isFresh = (statSync(note, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity) >= since;
+  return (isFresh && readFileSync(note, 'utf8')) || undefined;
+}
+
+function noteIn(scratch: string): string {
+  return path.join(scratch, 'opencode-session.txt');
 }

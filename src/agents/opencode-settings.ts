@@ -26,8 +26,8 @@ export function opencodeEnvironment(terms: Terms, place: 'headless' | 'terminal'
   const settings = {
     ...inherited,
     mcp: { ...inherited.mcp, ...mcpSettings(terms) },
+    plugin: [...inherited.plugin, writePlugin(scratch, place)],
     ...(place === 'headless' && {
-      plugin: [...inherited.plugin, writePlugin(scratch)],
       // Otherwise the first request that nobody is there to answer ends the run, as if it were done.
       experimental: { ...inherited.experimental, continue_loop_on_deny: true },
     }),

@@ -2,6 +2,7 @@ import { fromHome } from '../process/program';
 import type { KnownAgentConfig } from '../sprint/agent-config';
 import type { KnownAgent, Terms } from './agent';
 import { OpencodeReader } from './opencode-events';
+import { notedSession } from './opencode-plugin';
 import { opencodeEnvironment } from './opencode-settings';
 import { probe, versionOf } from './probe';
 import { runStream } from './stream';
@@ -30,6 +31,8 @@ export const opencode: KnownAgent = {
       const command = [program, '--prompt', sentence, ...screen, ...sharedArguments(config, terms)] as const;
       return { command, env: opencodeEnvironment(terms, 'terminal'), conversation: terms.resume };
     },
+
+    latestConversation: ({ scratch }, since) => notedSession(scratch, since),
 
     async health(env, cwd) {
       // One after the other: two first starts would both set up its database.

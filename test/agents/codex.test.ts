@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { utimesSync } from 'node:fs';
 import path from 'node:path';
 import type { Assignment, Terms, Trouble } from '../../src/agents/agent';
 import { codex } from '../../src/agents/codex';
+import { latestThread } from '../../src/agents/codex-rollout';
 import { cases, folderWith } from '../support/builders';
 import { itSurvivesCuts, recording, replay } from './replay';
 
@@ -60,6 +62,20 @@ describe("Codex's output", () => {
     );
     const words = { type: 'item.completed', item: { type: 'agent_message', text: 'You’ve hit your usage limit.' } };
     assert.equal((await replay(codex, CONFIG, { stdout: lines(retry, words), code: 1 })).exit.trouble, undefined);
+  });
+
+  it("finds the user's latest conversation in a folder", () => {
+    const threads = [
+      { id: 'earlier', cwd: '/lane', source: 'cli' },
+      { id: 'latest', cwd: '/lane', source: 'cli' },
+      { id: 'subagent', cwd: '/lane', source: { subagent: 'review' } },
+      { id: 'elsewhere', cwd: '/other', source: 'cli' },
+    ];
+    const home = folderWith(
+      Object.fromEntries(threads.map((one) => [`sessions/${one.id}.jsonl`, lines({ payload: one })])),
+    );
+    threads.forEach(({ id }, second) => utimesSync(path.join(home, `sessions/${id}.jsonl`), second, second));
+    assert.deepEqual([latestThread(home, '/lane', 0), latestThread(home, '/lane', 1500)], ['latest', undefined]);
   });
 
   it('reads the tokens and the end of the limit that is used up from its own record', async () => {

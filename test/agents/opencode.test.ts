@@ -109,7 +109,7 @@ describe('OpenCode', () => {
         { ...terms, ...changes },
         'Go.',
       );
-      return { ...invocation, env, settings: JSON.parse(env.OPENCODE_CONFIG_CONTENT ?? '') };
+      return { ...invocation, terms, env, settings: JSON.parse(env.OPENCODE_CONFIG_CONTENT ?? '') };
     }
 
     it('resume in the given folder, and deny what is not allowed', async () => {
@@ -123,9 +123,20 @@ describe('OpenCode', () => {
       );
     });
 
+    it('have its screen note the session in use, and not that of a subagent or an earlier terminal', async () => {
+      const { terms, settings } = open();
+      const { event } = await (await import(settings.plugin[0])).RalphSprint();
+      for (const info of [{ id: 'ses_main' }, { id: 'ses_sub', parentID: 'ses_main' }])
+        await event({ event: { type: 'session.created', properties: { info } } });
+      const since = (time: number) =>
+        opencode.create({ kind: 'opencode' }, 'opencode').latestConversation?.(terms, time);
+      assert.deepEqual([since(0), since(Date.now() + 1000)], ['ses_main', undefined]);
+    });
+
     it('let it ask for more on its own screen, where the plug-in must not print', () => {
       const { command, conversation, env, settings } = open();
-      assert.deepEqual([command, conversation, settings.plugin], [['opencode', '--prompt', 'Go.'], undefined, []]);
+      assert.deepEqual([command, conversation], [['opencode', '--prompt', 'Go.'], undefined]);
+      assert.doesNotMatch(readFileSync(new URL(settings.plugin[0]), 'utf8'), /stdout/);
       assert.equal(JSON.parse(env.OPENCODE_PERMISSION ?? '').bash['*'], 'ask');
     });
 
@@ -148,9 +159,9 @@ describe('OpenCode', () => {
     it("keep the user's own, and drop an outer session's", () => {
       const env = { OPENCODE_CONFIG_CONTENT: '{ "model": "a/b", /* Mine. */ "plugin": ["mine"] }' };
       const { model, plugin } = open({ env }).settings;
-      assert.deepEqual([model, plugin], ['a/b', ['mine']]);
+      assert.deepEqual([model, plugin.slice(0, -1)], ['a/b', ['mine']]);
       const nested = open({ env: { ...env, OPENCODE_PID: '7' } });
-      assert.deepEqual([nested.settings.model, nested.settings.plugin], [undefined, []]);
+      assert.deepEqual([nested.settings.model, nested.settings.plugin], [undefined, plugin.slice(-1)]);
       assert.ok('OPENCODE_PID' in nested.env && nested.env.OPENCODE_PID === undefined);
     });
   });

@@ -6,6 +6,7 @@ import { withMcpServers } from '../support/mcp-servers';
 import { CODEX } from '../support/model/codex';
 import { run, say, write } from '../support/model/script';
 import { itIsAnAgent, realAgentFixture } from './agent-suite';
+import { itGoesOnAfterItsTerminalHasClosed } from './screen-suite';
 import { TOKENS } from './terms-suite';
 
 /** The sandbox would let it write anywhere in the temporary folder, where a test's project is. */
@@ -15,9 +16,13 @@ const STRICT = {
   args: ['slash_tmp', 'tmpdir_env_var'].map((name) => `--config=sandbox_workspace_write.exclude_${name}=true`),
 };
 
+/** Its screen would first offer a newer model. */
+const SETTLED = { ...STRICT, args: ['--config=notice.model_migrations={"gpt-5.5"="gpt-6-sol"}'] };
+
 describe('Codex', function () {
   const sprint = realAgentFixture(this, CODEX);
   itIsAnAgent(sprint);
+  itGoesOnAfterItsTerminalHasClosed(sprint, { config: { agent: SETTLED } });
 
   it('edits the whole lane from a sub-folder, and is denied what is outside it', async () => {
     const report = write('.ralph/report.json', '{"summary": "From below."}');

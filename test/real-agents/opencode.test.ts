@@ -3,11 +3,13 @@ import { opencode } from '../../src/agents/opencode';
 import { OPENCODE } from '../support/model/opencode';
 import { run, say, write } from '../support/model/script';
 import { itIsAnAgent, realAgentFixture } from './agent-suite';
+import { itGoesOnAfterItsTerminalHasClosed } from './screen-suite';
 import { itKeepsToItsTerms } from './terms-suite';
 
 describe('OpenCode', function () {
   const sprint = realAgentFixture(this, OPENCODE);
   itIsAnAgent(sprint);
+  itGoesOnAfterItsTerminalHasClosed(sprint);
   itKeepsToItsTerms(sprint);
 
   for (const web of [true, false]) {

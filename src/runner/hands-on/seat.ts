@@ -36,11 +36,16 @@ export async function sit(workspace: string, lane: number, signal: AbortSignal):
     const { resumable } = recordOf(journal.read(), story);
     const earlier = resumable?.isUsers && resumable.agent === agent.key && resumable.lane === lane;
     const open = async (resumed?: Resumable) => {
-      const { command, env, input, conversation } = invocationOf(agent, reserved, journal, resumed);
-      const fresh =
-        conversation === undefined ? undefined : { conversation, agent: agent.key, lane, costUsd: 0, tokens: 0 };
-      const latest = resumed ?? fresh;
-      journal.append({ type: 'seated', story, pid: process.pid, resumable: latest && { ...latest, isUsers: true } });
+      const { command, env, input, conversation, terms } = invocationOf(agent, reserved, journal, resumed);
+      const seated = (id?: string) => {
+        const fresh =
+          id === undefined ? undefined : { conversation: id, agent: agent.key, lane, costUsd: 0, tokens: 0 };
+        const latest = id === resumed?.conversation ? resumed : fresh;
+        journal.append({ type: 'seated', story, pid: process.pid, resumable: latest && { ...latest, isUsers: true } });
+      };
+      const first = resumed?.conversation ?? conversation;
+      seated(first);
+      const since = Date.now();
       const stop = AbortSignal.any([signal, claim.askedToGo]);
       const exit = await launchInTerminal({
         command,
@@ -50,6 +55,8 @@ export async function sit(workspace: string, lane: number, signal: AbortSignal):
         mark: seatMark(workspace, lane),
         signal: stop,
       });
+      const last = agent.latestConversation?.(terms, since) ?? first;
+      if (last !== first) seated(last);
       return !exit.cutOff && exit.code !== 0 && exit.seconds < FALSE_START_SECONDS ? 'failed' : 'ended';
     };
     // A conversation that was closed before its first message was never stored.
@@ -69,7 +76,7 @@ function invocationOf(agent: Member, reserved: ReservedLane, journal: Journal, r
   const isTakeOver = reservation?.submitted === undefined;
   const sentence = !resumed ? SENTENCES.start : isTakeOver ? SENTENCES.takeOver : SENTENCES.again;
   const invocation: Invocation = agent.inTerminal({ ...terms, resume: resumed?.conversation }, sentence);
-  return { ...invocation, env: { ...terms.env, ...invocation.env } };
+  return { ...invocation, env: { ...terms.env, ...invocation.env }, terms };
 }
 
 export function noScreen(agent: string): Refusal {
