@@ -4,6 +4,7 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { covers, type Status } from './status';
+import type { Submodule } from './submodules';
 import type { Worktree } from './worktree';
 
 const kindSchema = z.enum(['modified', 'untracked', 'ignored']);
@@ -23,6 +24,7 @@ export type Turn = z.infer<typeof turnSchema>;
 const savedSchema = z.object({
   setupKey: z.string().optional(),
   fromSetup: z.array(z.tuple([z.string(), z.object({ kind: kindSchema, stamp: z.string() })])),
+  inSubmodules: z.array(z.tuple([z.string(), z.string()])).optional(),
   fromChecks: z.array(z.string()),
   copied: z.array(z.string()),
   turn: turnSchema.optional(),
@@ -36,6 +38,8 @@ export class LaneMemory {
   copied: Set<string>;
   readonly fromChecks: Set<string>;
   private fromSetup: Map<string, { kind: Kind; stamp: string }>;
+  /** What set-up wrote in submodules, each with its stamp. That of a `.git` is the recorded commit and the actual one. */
+  private inSubmodules: Map<string, string>;
   private readonly file: string;
 
   constructor(private readonly worktree: Worktree) {
@@ -46,12 +50,14 @@ export class LaneMemory {
     this.copied = new Set(saved?.copied);
     this.fromChecks = new Set(saved?.fromChecks);
     this.fromSetup = new Map(saved?.fromSetup);
+    this.inSubmodules = new Map(saved?.inSubmodules);
   }
 
   save(): void {
     const saved: z.infer<typeof savedSchema> = {
       setupKey: this.setupKey,
       fromSetup: [...this.fromSetup],
+      inSubmodules: [...this.inSubmodules],
       fromChecks: [...this.fromChecks],
       copied: [...this.copied],
       turn: this.turn,
@@ -89,6 +95,37 @@ export class LaneMemory {
     );
     this.fromSetup = new Map(written);
     this.setupKey = key;
+  }
+
+  rememberSubmodules(submodules: readonly Submodule[]): void {
+    this.inSubmodules = new Map();
+    for (const { name, recorded, head, edited, untracked } of submodules) {
+      if (head !== undefined) this.inSubmodules.set(`${name}/.git`, `${recorded} ${head}`);
+      for (const file of [...edited, ...untracked].filter((one) => !this.copied.has(one)))
+        this.inSubmodules.set(file, this.stamp(file, 'untracked'));
+    }
+  }
+
+  /** Whether a file in a submodule was copied in, or is as set-up wrote it. */
+  keepsInSubmodule(name: string): boolean {
+    return this.copied.has(name) || this.inSubmodules.get(name) === this.stamp(name, 'untracked');
+  }
+
+  /** Whether, new files aside, a submodule is as it is committed or as set-up left it. */
+  isIntact({ name, recorded, head, edited }: Submodule): boolean {
+    const left = this.inSubmodules.get(`${name}/.git`);
+    const isInPlace = left === undefined ? (head ?? recorded) === recorded : left === `${recorded} ${head ?? ''}`;
+    const written = [...this.inSubmodules.keys()].filter(
+      (file) => file.startsWith(`${name}/`) && !file.endsWith('/.git'),
+    );
+    return isInPlace && [...edited, ...written].every((file) => this.keepsInSubmodule(file));
+  }
+
+  /** For one that is about to be emptied, so that set-up runs again. */
+  forgetSubmodule(name: string): void {
+    for (const file of this.inSubmodules.keys()) if (file.startsWith(`${name}/`)) this.inSubmodules.delete(file);
+    this.setupKey = undefined;
+    this.save();
   }
 
   disown(names: readonly string[]): void {

@@ -2,10 +2,13 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { nulTerminated, type Git } from './git';
 import { LaneMemory, type Turn } from './lane-memory';
+import { treeOfFiles, withSubmodules, worthKeeping, type LastSnapshot } from './left-out';
 import { unstageLitter } from './litter';
 import type { Repository, Revision } from './repository';
 import { markStart, moveOn, stageSnapshot, takeSnapshot, type Snapshot } from './snapshot';
 import { readStatus, type Status } from './status';
+import { tidySubmodules } from './submodule-tidying';
+import { readSubmodules } from './submodules';
 import { Worktree } from './worktree';
 
 /**
@@ -106,7 +109,10 @@ export class Lane {
     this.memory.setupKey = undefined;
     this.memory.save();
     const result = await this.lend(run);
-    if (result.passed) this.memory.rememberSetup(key, before, await readStatus(this.git));
+    if (result.passed) {
+      this.memory.rememberSetup(key, before, await readStatus(this.git));
+      this.memory.rememberSubmodules(await readSubmodules(this.git));
+    }
     await this.tidy();
     this.memory.save();
     return result;
@@ -174,10 +180,13 @@ export class Lane {
   }
 
   /** Snapshots the turn's work. Nothing is discarded until `save` has kept it. */
-  async endTurn<T>(save: (snapshot: Snapshot, turn: Turn) => Promise<T>): Promise<T> {
+  async endTurn<T>(
+    save: (snapshot: LastSnapshot, turn: Turn) => Promise<T>,
+    holdsSecret: (text: string) => boolean,
+  ): Promise<T> {
     const turn = this.openTurn;
     this.worktree.repair();
-    const snapshot = await this.snapshot();
+    const snapshot = await this.lastSnapshot(turn, holdsSecret);
     const saved = await save(snapshot, turn);
     stageSnapshot(this.worktree);
     // A branch that the agent left checked out here could be checked out nowhere else.
@@ -196,6 +205,19 @@ export class Lane {
   private get openTurn(): Turn {
     if (!this.turn) throw new Error('No turn has begun in the lane');
     return this.turn;
+  }
+
+  /** The turn's work, with a copy under a ref of what cannot be part of it. */
+  private async lastSnapshot(turn: Turn, holdsSecret: (text: string) => boolean): Promise<LastSnapshot> {
+    const { worktree, memory, repository } = this;
+    const { last, edits } = await withSubmodules(worktree, memory, turn, await this.snapshot());
+    const loose = [...last.ignored, ...last.inSubmodules].filter(
+      (name) => !name.startsWith(`${repository.prefix}.ralph/`),
+    );
+    const tree = await treeOfFiles(worktree, [...edits, ...worthKeeping(worktree, memory, loose, holdsSecret)]);
+    if (tree === undefined) return last;
+    const commit = await repository.commitTree(tree, turn.base, `Left out of ${turn.story}`);
+    return { ...last, copy: await repository.keep(commit, 'left-out') };
   }
 
   private async detach(commit: string): Promise<void> {
@@ -218,6 +240,7 @@ export class Lane {
   /** Makes the files match the index. */
   private async tidy(onStray?: (name: string) => void): Promise<Status> {
     if (this.tidied) return this.tidied;
+    const inSubmodules = await tidySubmodules(this.worktree, this.memory, onStray);
     const status = await readStatus(this.git);
     this.memory.forgetDisturbed();
     const strays = status.untracked.filter((name) => !this.memory.keeps(name));
@@ -226,6 +249,6 @@ export class Lane {
     this.worktree.remove(strays);
     if (edited.length > 0)
       await this.git.try(['checkout-index', '--force', '-u', '-z', '--stdin'], nulTerminated(edited));
-    return (this.tidied = status);
+    return (this.tidied = { ...status, ignored: [...status.ignored, ...inSubmodules] });
   }
 }

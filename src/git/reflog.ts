@@ -11,3 +11,13 @@ export async function readReflog(git: Git, ref: string): Promise<ReflogEntry[]> 
   const { stdout } = await git.try(['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--']);
   return [...stdout.matchAll(/^(\w+) (.*)/gm)].map(([, commit = '', action = '']) => ({ commit, action }));
 }
+
+/** How a reflog tells of a commit that was made there, and not merely visited. */
+const MAKES_A_COMMIT =
+  /^(commit|cherry-pick|revert|am)\b|^[^:]*(\((pick|reword|squash|fixup|continue)\):|: Merge made)/;
+
+export async function commitsMade(git: Git): Promise<string[]> {
+  return (await readReflog(git, 'HEAD'))
+    .filter(({ action }) => MAKES_A_COMMIT.test(action))
+    .map(({ commit }) => commit);
+}

@@ -87,9 +87,11 @@ export class Repository {
     return this.git.run(args, { input: message, env: SNAPSHOT_IDENTITY });
   }
 
-  /** Keeps a commit from git's garbage collection, and where the user can find it. */
-  async keep(commit: string, name: string): Promise<void> {
-    await this.git.run(['update-ref', `refs/ralph/${name}/${commit.slice(0, 12)}`, commit]);
+  /** Keeps a commit from git's garbage collection, and where the user can find it. Returns the ref. */
+  async keep(commit: string, name: string): Promise<string> {
+    const ref = `refs/ralph/${name}/${commit.slice(0, 12)}`;
+    await this.git.run(['update-ref', ref, commit]);
+    return ref;
   }
 
   /** The tree of a change made again on another commit. Files that conflict hold markers. */

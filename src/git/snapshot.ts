@@ -2,7 +2,7 @@ import { cpSync, lstatSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { Git, GitError, nulTerminated } from './git';
 import type { LaneMemory, Turn } from './lane-memory';
-import { readReflog } from './reflog';
+import { commitsMade } from './reflog';
 import { covers, readStatus, type Status } from './status';
 import type { Worktree } from './worktree';
 
@@ -16,10 +16,6 @@ export interface Snapshot {
 
 const SAVED_INDEX = 'ralph-index';
 const SNAPSHOT_INDEX = 'ralph-snapshot-index';
-
-/** How a reflog tells of a commit that was made there, and not merely visited. */
-const MAKES_A_COMMIT =
-  /^(commit|cherry-pick|revert|am)\b|^[^:]*(\((pick|reword|squash|fixup|continue)\):|: Merge made)/;
 
 /** The agent may stage, commit or mark files unchanged as it likes: its work is measured from here. */
 export async function markStart(worktree: Worktree): Promise<void> {
@@ -44,7 +40,12 @@ export async function takeSnapshot(
   const forced = status.ignored.length === 0 ? [] : await forcedIn(worktree, status);
 
   const edited = status.modified.filter((name) => !memory.keepsEdit(name));
-  const added = [...status.untracked, ...forced].filter((name) => !memory.isLitter(name));
+  const fresh = [...status.untracked, ...forced].filter((name) => !memory.keeps(name));
+  const unclaimed = await unstaged(
+    worktree,
+    fresh.filter((name) => memory.fromChecks.has(name)),
+  );
+  const added = fresh.filter((name) => !unclaimed.has(name));
   const paths = [...edited, ...added].filter((name) => !name.startsWith(ours)).map((name) => name.replace(/\/$/, ''));
   const known = new Set([...turn.ignored, ...paths]);
   const ignored = status.ignored.filter((name) => !covers(known, name) && !memory.keeps(name));
@@ -75,7 +76,7 @@ export async function moveOn(worktree: Worktree, from: string, to: string): Prom
   return (await git.try(['read-tree', '-m', '-u', from, to])).code === 0;
 }
 
-function snapshotGit({ git, gitFolder }: Worktree): Git {
+export function snapshotGit({ git, gitFolder }: Worktree): Git {
   return new Git(git.cwd, { ...git.env, GIT_INDEX_FILE: path.join(gitFolder, SNAPSHOT_INDEX) });
 }
 
@@ -83,10 +84,11 @@ async function updateIndex(git: Git, options: readonly string[], paths: readonly
   if (paths.length > 0) await git.run(['update-index', ...options, '-z', '--stdin'], nulTerminated(paths));
 }
 
-async function commitsMade(git: Git): Promise<string[]> {
-  return (await readReflog(git, 'HEAD'))
-    .filter(({ action }) => MAKES_A_COMMIT.test(action))
-    .map(({ commit }) => commit);
+/** A file that a check also writes is the agent's work only if the agent has staged or committed it. */
+async function unstaged({ git }: Worktree, names: readonly string[]): Promise<Set<string>> {
+  if (names.length === 0) return new Set();
+  const staged = new Set((await git.try(['ls-files', '-z', '--cached'])).stdout.split('\0'));
+  return new Set(names.filter((name) => !staged.has(name)));
 }
 
 /** Ignored files that the agent added to git all the same. */

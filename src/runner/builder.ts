@@ -1,5 +1,6 @@
 import { missingPrefixes } from '../agents/shell-commands';
 import { requireRoom } from '../git/disk';
+import type { LastSnapshot } from '../git/left-out';
 import type { Board } from '../sprint/board';
 import type { Report } from '../sprint/report';
 import type { Story } from '../sprint/stories';
@@ -12,7 +13,7 @@ import type { Member } from './crew';
 import { iterate, type Iteration } from './iteration';
 import { clearReport, learnFrom, readReport } from './report-file';
 import { isInterruption, type Interruption } from './trouble';
-import { saveSnapshot, type Change } from './work';
+import { saveSnapshot, secretTest, type Change } from './work';
 import type { Job } from './workshop';
 
 /** No agent does a story in less, and a slow machine may take this long to start one. */
@@ -46,9 +47,7 @@ export async function build(
   const { report, remark } = readReport(lane, run.secrets.mask);
   const remarks = [...remarksOn(iteration), ...(remark === undefined ? [] : [remark])];
   const { change, interruption } = await lane.endTurn(async (snapshot) => {
-    const lost = snapshot.ignored.filter((name) => !name.includes(`${RALPH_FOLDER}/`));
-    if (lost.length > 0)
-      remarks.push(`git ignores these new files, so they were removed before the check: ${listed(lost)}`);
+    remarks.push(...remarksOnLeftOut(snapshot));
     const didNothing = snapshot.tree === start.tree && report.question === undefined && !report.alreadyDone;
     const interruption = interruptionOf(iteration, didNothing);
     if (!interruption || !didNothing) Object.assign(streaks, { waits: 0, falseStarts: 0 });
@@ -57,7 +56,7 @@ export async function build(
       interruption,
       change: await saveSnapshot(run, story.id, start.base, snapshot, isWhole ? report : undefined),
     };
-  });
+  }, secretTest(run));
   // If all of .ralph/ has gone, this puts it back.
   journal.read();
   learnFrom(report, briefing, run);
@@ -94,6 +93,16 @@ function remarksOn(iteration: Iteration): string[] {
     cutOff === 'silence' && 'The agent was ended after it had printed nothing for too long (limits.idleSeconds).',
     !cutOff && code !== 0 && describeExit(iteration),
     denied.length > 0 && `The agent was not allowed to run: ${listed(denied)}`,
+  ].filter((remark) => remark !== false);
+}
+
+function remarksOnLeftOut({ ignored, inSubmodules, copy }: LastSnapshot): string[] {
+  const lost = ignored.filter((name) => !name.includes(`${RALPH_FOLDER}/`));
+  return [
+    lost.length > 0 && `git ignores these new files, so they were removed before the check: ${listed(lost)}`,
+    inSubmodules.length > 0 &&
+      `A commit cannot hold a change inside a submodule, so these were undone before the check: ${listed(inSubmodules)}`,
+    copy !== undefined && `Of the files left out, copies of those that may be work are in ${copy}.`,
   ].filter((remark) => remark !== false);
 }
 

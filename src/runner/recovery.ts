@@ -4,7 +4,7 @@ import { recordOf } from '../sprint/ledger';
 import { Journal } from '../store/journal';
 import { safeName } from '../store/paths';
 import type { Run } from './context';
-import { keep, saveSnapshot } from './work';
+import { keep, saveSnapshot, secretTest } from './work';
 import type { Project } from './workshop';
 
 /** Brings the journal in line with git, and saves what a killed runner left in its lane. Its orphans have been ended. */
@@ -38,7 +38,7 @@ export async function takeFreeLane(run: Run): Promise<void> {
   await saveInterruptedTurn(run, run.workshop.lane);
 }
 
-export async function saveInterruptedTurn({ workspace, repository }: Project, lane: Lane): Promise<void> {
+export async function saveInterruptedTurn({ workspace, repository, secrets }: Project, lane: Lane): Promise<void> {
   if (!lane.turn) return;
   await lane.endTurn(async (snapshot, turn) => {
     // The turn may belong to another sprint than the current one.
@@ -52,5 +52,5 @@ export async function saveInterruptedTurn({ workspace, repository }: Project, la
     const base = { commit: turn.base, tree: (await repository.treeOf(turn.base)) ?? '' };
     const { report } = recordOf(journal.read(), turn.story);
     await saveSnapshot({ repository, journal }, turn.story, base, snapshot, report);
-  });
+  }, secretTest({ secrets }));
 }

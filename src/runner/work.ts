@@ -40,8 +40,13 @@ export async function saveChange(
   return work;
 }
 
-export function keep({ repository, journal }: Keeper, story: string, commit: string): Promise<void> {
-  return repository.keep(commit, `${safeName(journal.branch)}/${safeName(story)}`);
+export async function keep({ repository, journal }: Keeper, story: string, commit: string): Promise<void> {
+  await repository.keep(commit, `${safeName(journal.branch)}/${safeName(story)}`);
+}
+
+/** Tells a file that must not be copied into the repository. */
+export function secretTest({ secrets }: Pick<Run, 'secrets'>): (text: string) => boolean {
+  return (text) => secrets.mask(text) !== text;
 }
 
 /** Saves what an agent left in the lane. Commits that it put on the sprint branch have passed no gate, and come off. */

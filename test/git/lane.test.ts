@@ -46,7 +46,10 @@ describe('a lane', () => {
       await lane.show(base.commit, base.tree);
       await lane.beginTurn({ branch: BRANCH, story: 'A', base: base.commit });
       shell(script);
-      const tree = await lane.endTurn(async (snapshot) => snapshot.tree);
+      const tree = await lane.endTurn(
+        async (snapshot) => snapshot.tree,
+        () => false,
+      );
       const recorded = project.git('diff-tree', '-r', '-z', '--name-status', base.tree, tree);
       assert.deepEqual(
         Array.from(recorded.matchAll(/(.)\0([^\0]+)\0/g), ([, kind, file]) => `${kind} ${file}`),
@@ -70,7 +73,10 @@ describe('a lane', () => {
     project.write({ [path.join(root, 'precious.txt')]: '' });
 
     await assert.rejects(
-      lane.endTurn(() => Promise.reject(new Error('The disk is full'))),
+      lane.endTurn(
+        () => Promise.reject(new Error('The disk is full')),
+        () => false,
+      ),
       /disk is full/,
     );
     await assert.rejects(lane.show(base.commit, base.tree), /has not been saved/);

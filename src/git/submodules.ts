@@ -1,0 +1,69 @@
+// What a lane's submodules hold beyond the commits that are recorded for them. Nothing here changes a file.
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { Git } from './git';
+import { commitsMade } from './reflog';
+
+/** Every path is relative to the lane. */
+export interface Submodule {
+  name: string;
+  recorded: string;
+  /** Undefined when it is not checked out. */
+  head: string | undefined;
+  edited: string[];
+  untracked: string[];
+  ignored: string[];
+}
+
+/** Those in the index, each followed by its own. */
+export async function readSubmodules(git: Git, prefix = ''): Promise<Submodule[]> {
+  if (!existsSync(path.join(git.cwd, '.gitmodules'))) return [];
+  const found: Submodule[] = [];
+  for (const entry of await git.list(['ls-files', '-z', '--stage'])) {
+    const [, recorded, place] = /^160000 (\w+) \d\t(.+)/s.exec(entry) ?? [];
+    if (recorded === undefined || place === undefined || !isFolder(git.cwd, place)) continue;
+    const name = prefix + place;
+    const inLane = (names: string[]) => names.map((file) => `${name}/${file}`);
+    const inner = gitIn(git, place);
+    const { code, stdout: head } = await inner.try(['rev-parse', '--verify', 'HEAD']);
+    if (code !== 0) {
+      // git says nothing of files in the folder of a submodule that is not checked out.
+      const untracked = inLane(readdirSync(inner.cwd));
+      found.push({ name, recorded, head: undefined, edited: [], untracked, ignored: [] });
+      continue;
+    }
+    const others = ['ls-files', '-z', '--others', '--exclude-standard'];
+    const [edited, untracked, ignored] = await Promise.all([
+      inner.list(['diff', '-z', '--name-only', '--no-renames', '--ignore-submodules=dirty', 'HEAD', '--']).then(inLane),
+      inner.list(others).then(inLane),
+      inner.list([...others, '--ignored', '--directory']).then(inLane),
+    ]);
+    found.push({ name, recorded, head, edited, untracked, ignored }, ...(await readSubmodules(inner, `${name}/`)));
+  }
+  return found;
+}
+
+/** The files changed by commits that were made in this copy and never pushed, so that no clone could fetch them. */
+export async function unpublishedFiles(git: Git, { name, head }: Submodule): Promise<string[] | undefined> {
+  if (head === undefined) return undefined;
+  const inner = gitIn(git, name);
+  const made = new Set(await commitsMade(inner));
+  const own = (await inner.run(['rev-list', head, '--not', '--remotes'])).split('\n').filter((one) => made.has(one));
+  if (own.length === 0) return undefined;
+  const args = ['diff-tree', '-r', '-z', '--root', '--name-only', '--no-commit-id', '--stdin'];
+  const files = await inner.run(args, { input: `${own.join('\n')}\n` });
+  return files.split('\0').flatMap((file) => (file === '' ? [] : `${name}/${file}`));
+}
+
+/** Told where its git folder is, since without one git would find the lane's. */
+function gitIn({ cwd, env }: Git, place: string): Git {
+  const root = path.join(cwd, place);
+  return new Git(root, { ...env, GIT_DIR: path.join(root, '.git'), GIT_WORK_TREE: root, GIT_INDEX_FILE: undefined });
+}
+
+/** A link on the way may lead out of the lane. */
+function isFolder(root: string, name: string): boolean {
+  if (name === '.') return true;
+  if (!isFolder(root, path.dirname(name))) return false;
+  return lstatSync(path.join(root, name), { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
