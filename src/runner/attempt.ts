@@ -130,8 +130,8 @@ async function charge(
     run.config.limits.attempts,
     delivery.obstacles,
   );
-  const isShared = failure.cause === 'check' || failure.cause === 'setup';
-  if (setback.need && isShared && !story.establishesCheck) await requireSoundMachine(run, story.id, tip, job);
+  const isShared = ['check', 'setup', 'hook'].includes(failure.cause);
+  if (setback.need && isShared && !story.establishesCheck) await requireSoundMachine(run, story.id, tip, failure, job);
   return setback;
 }
 

@@ -82,6 +82,16 @@ export async function requireCommittable(run: Run, tip: Revision, stories: reado
   }
 }
 
+/** How the pre-commit hook fails on the tip with nothing changed, if it does. */
+export async function tryHook(run: Run, tip: Revision, job: Job): Promise<Failure | undefined> {
+  const { workshop } = run;
+  const unprepared = await workshop.prepare(tip.commit, tip.tree, job);
+  if (unprepared) return unprepared;
+  const command = git(run, 'hook', 'run', '--ignore-missing', 'pre-commit');
+  const result = await workshop.lane.check(() => workshop.run('hook', job, { command }));
+  return result.passed ? undefined : workshop.failureOf('hook', result, job);
+}
+
 /** Both hooks, as a commit runs them: the first may add what the second demands. */
 function tryMessage(run: Run, message: string, job: Job): Promise<ScriptResult> {
   const { workshop } = run;

@@ -4,6 +4,7 @@ import { Refusal } from '../sprint/problem';
 import { shortCommit } from '../sprint/text';
 import { configRefusal } from '../store/config-file';
 import { logsFolder } from '../store/logs';
+import { tryHook } from './commit';
 import { RunEnd, type Run } from './context';
 import { noteUnlanded } from './recovery';
 import { shellWord } from './terminal-text';
@@ -32,11 +33,19 @@ export async function requireGreenTip(run: Run, tip: Tip, job: Job): Promise<voi
 }
 
 /** A story has failed for the last time. If the tip now fails too, the machine was to blame: a database died, say. */
-export async function requireSoundMachine(run: Run, story: string, tip: Tip, job: Job): Promise<void> {
+export async function requireSoundMachine(run: Run, story: string, tip: Tip, last: Failure, job: Job): Promise<void> {
   run.workshop.forgetPasses();
-  const failure = await run.workshop.verify(tip, { ...job, logs: logsFolder(run.branch.name) });
+  const onTip = { ...job, logs: logsFolder(run.branch.name) };
+  const failure = await (last.cause === 'hook' ? tryHook(run, tip, onTip) : run.workshop.verify(tip, onTip));
   if (!failure) return;
   run.journal.append({ type: 'refunded', story });
+  if (failure.cause === 'hook') {
+    throw new Refusal({
+      cause: `The pre-commit hook fails on ${run.branch.name} (${shortCommit(tip.commit)}) with nothing changed.`,
+      remedy: `Mend the hook, or have "setupScript" install what it needs, and run again. ${story} has its attempts back.`,
+      output: failure.output,
+    });
+  }
   const remedy = `It passed earlier, so look for what has changed on this machine, and run again. ${story} has its attempts back.`;
   throw brokenTip(run, tip, failure, remedy);
 }

@@ -56,6 +56,17 @@ describe('a commit', () => {
     assert.deepEqual(await project.processes(), []);
   });
 
+  it('invariant 6: ends the run, and gives the attempts back, when the pre-commit hook is broken on the tip', async () => {
+    const project = createProject({ stories: ['A', 'B'], config: { limits: { attempts: 2 } } });
+    project.write({ '.git/hooks/pre-commit': hook('no-such-linter') });
+    assert.match((await project.ralph('run').exits(2)).stderr, /no-such-linter[^]*hook fails on ralph\/test/);
+    assert.deepEqual(await project.board(), { A: 'ready 0', B: 'ready 0' });
+
+    project.write({ '.git/hooks/pre-commit': hook('[ ! -e src/B.txt ]') });
+    await project.ralph('run').exits(1);
+    assert.deepEqual(await project.board(), { A: 'done verified 1', B: 'needs-you attempts 2' });
+  });
+
   describe('whose message a hook limits', () => {
     const limited = (project: Project) =>
       project.write({
