@@ -1,4 +1,4 @@
-import { readBoard } from '../runner/decisions';
+import { readConfirmedBoard } from '../runner/confirmed-board';
 import { EXIT } from '../runner/exit-codes';
 import type { Board, Card } from '../sprint/board';
 import { describeAdvice, describeEnding, describeWait } from '../sprint/wording';
@@ -6,7 +6,7 @@ import { boardText } from './board-text';
 import { print, printJson } from './output';
 
 export async function status(workspace: string, json: boolean): Promise<number> {
-  const board = await readBoard(workspace);
+  const board = await readConfirmedBoard(workspace);
   if (json) printJson(statusJson(board));
   else
     print(
