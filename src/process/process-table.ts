@@ -7,6 +7,8 @@ export interface ProcessRow {
   group: number;
   /** With the pid, this tells a process from a later one that was given the same pid. */
   started: string;
+  /** Whether it has a controlling terminal. Known only on Linux. */
+  hasTerminal?: boolean;
   /** Text that holds the environment that it started with. */
   environment: () => string;
 }
@@ -16,16 +18,32 @@ export async function listProcesses(): Promise<ProcessRow[]> {
   return process.platform === 'linux' ? fromProc() : fromPs();
 }
 
+export type ProcessIdentity = Pick<ProcessRow, 'pid' | 'started'>;
+
+/** Undefined on Windows, and where there is no `ps`. */
+export async function ownIdentity(): Promise<ProcessIdentity | undefined> {
+  const table = process.platform === 'win32' ? [] : await listProcesses().catch(() => []);
+  const own = table.find(({ pid }) => pid === process.pid);
+  return own && { pid: own.pid, started: own.started };
+}
+
 function fromProc(): ProcessRow[] {
   return readdirSync('/proc').flatMap((name) => {
     const stat = /^\d+$/.test(name) ? readProc(name, 'stat') : '';
     // The fields follow the program's name, which is in parentheses and may hold any character.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    const [state, parent, group] = fields;
+    const [state, parent, group, , terminal] = fields;
     const started = fields[19];
     if (started === undefined || state === 'Z') return [];
     const environment = () => readProc(name, 'environ');
-    return { pid: Number(name), parent: Number(parent), group: Number(group), started, environment };
+    return {
+      pid: Number(name),
+      parent: Number(parent),
+      group: Number(group),
+      started,
+      hasTerminal: terminal !== '0',
+      environment,
+    };
   });
 }
 
@@ -39,7 +57,7 @@ function readProc(pid: string, file: string): string {
 
 async function fromPs(): Promise<ProcessRow[]> {
   const columns = 'pid=,ppid=,pgid=,stat=,lstart=,command=';
-  const { stdout } = await execa('ps', ['-axwwE', '-o', columns], { env: { LC_ALL: 'C' } });
+  const { stdout } = await execa('ps', ['-axwwE', '-o', columns], { env: { LC_ALL: 'C', TZ: 'UTC' } });
   return parsePs(stdout);
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { listProcesses, type ProcessRow } from './process-table';
+import { listProcesses, type ProcessIdentity, type ProcessRow } from './process-table';
+import { isStray, type Haunt } from './strays';
 
 const POLL_MS = 20;
 const GRACE_MS = 3000;
@@ -9,9 +10,11 @@ const GIVE_UP_MS = GRACE_MS + 10_000;
 
 export interface Tree {
   /** In the environment of every member that has not cleared it. */
-  mark: string;
+  mark?: string;
   /** The process that was started, which leads a process group. */
   leader?: number;
+  /** Where to look for members that have neither the mark nor a parent. */
+  haunt?: Haunt;
 }
 
 /** Ends every process of a tree, politely and then by force, and returns once they have gone. */
@@ -37,16 +40,30 @@ export async function endTree(tree: Tree, politely: NodeJS.Signals = 'SIGTERM'):
   }
 }
 
+/** False, with nothing sent, if that very process is no longer there. */
+export async function signalProcess(target: ProcessIdentity, name: NodeJS.Signals): Promise<boolean> {
+  const isThere = (await listProcesses()).some((row) => identity(row) === identity(target));
+  if (isThere) signal(target.pid, name);
+  return isThere;
+}
+
 /**
  * No one test finds them all: a daemon leaves its group and loses its parent, and `env -i` drops the mark.
  * `known` keeps hold of those whose only tie was a parent that has since ended.
  */
-function membersOf({ mark, leader }: Tree, table: readonly ProcessRow[], known: ReadonlySet<string>): ProcessRow[] {
+function membersOf(
+  { mark, leader, haunt }: Tree,
+  table: readonly ProcessRow[],
+  known: ReadonlySet<string>,
+): ProcessRow[] {
   const ours = lineage(table);
   const others = table.filter((row) => !ours.has(row.pid));
   const members = new Map<number, ProcessRow>();
   const isMember = (row: ProcessRow) =>
-    row.group === leader || known.has(identity(row)) || row.environment().includes(mark);
+    row.group === leader ||
+    known.has(identity(row)) ||
+    (mark !== undefined && row.environment().includes(mark)) ||
+    (haunt !== undefined && isStray(row, table, haunt));
   const isRelative = (row: ProcessRow) => !members.has(row.pid) && (members.has(row.parent) || members.has(row.group));
   for (let found = others.filter(isMember); found.length > 0; found = others.filter(isRelative)) {
     for (const row of found) members.set(row.pid, row);
@@ -62,7 +79,7 @@ function lineage(table: readonly ProcessRow[]): Set<number> {
   return pids;
 }
 
-function identity({ pid, started }: ProcessRow): string {
+function identity({ pid, started }: ProcessIdentity): string {
   return `${pid} ${started}`;
 }
 

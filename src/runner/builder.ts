@@ -11,6 +11,7 @@ import { brief } from './briefing';
 import type { Run } from './context';
 import type { Member } from './crew';
 import { iterate, type Iteration } from './iteration';
+import { leavingNoStrays } from './lane-strays';
 import { clearReport, learnFrom, readReport } from './report-file';
 import { isInterruption, type Interruption } from './trouble';
 import { saveSnapshot, secretTest, type Change } from './work';
@@ -41,7 +42,9 @@ export async function build(
   await lane.beginTurn({ branch: journal.branch, story: story.id, base: start.base.commit });
   clearReport(lane);
 
-  const iteration = await iterate(run, { agent, story, base: start.base.commit, briefing }, job);
+  const iteration = await leavingNoStrays(run.workspace, run.workshop.number, () =>
+    iterate(run, { agent, story, base: start.base.commit, briefing }, job),
+  );
   // On a full disk the agent's files may be cut short. The next start saves them, as work that is still to be finished.
   requireRoom(lane.root, run.repository.commonFolder);
   const { report, remark } = readReport(lane, run.secrets.mask);

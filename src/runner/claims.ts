@@ -16,19 +16,28 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import { ownIdentity, type ProcessIdentity } from '../process/process-table';
 
 const SOCKET_NAME = 'ralph-runner.sock';
 
-const claimSchema = z.object({ purpose: z.enum(['run', 'chore']), address: z.string().endsWith(SOCKET_NAME) });
+const claimSchema = z.object({
+  purpose: z.enum(['run', 'chore']),
+  address: z.string().endsWith(SOCKET_NAME),
+  runner: z.object({ pid: z.number(), started: z.string() }).optional(),
+});
 export type Claim = z.infer<typeof claimSchema>;
 
 export interface Ownership {
   server: net.Server;
+  /** The runner that was killed while it had the claim, if one was. */
+  predecessor?: ProcessIdentity;
   release(): void;
 }
 
 /** Undefined when a live process has a claim in one of these folders. */
 export async function makeClaim(folders: readonly string[], purpose: Claim['purpose']): Promise<Ownership | undefined> {
+  const runner = purpose === 'run' ? await ownIdentity() : undefined;
+  const predecessor = claimant(folders);
   const token = randomUUID();
   const address = newAddress(token);
   const clients = new Set<net.Socket>();
@@ -46,11 +55,11 @@ export async function makeClaim(folders: readonly string[], purpose: Claim['purp
   try {
     await once(server.listen(address), 'listening');
     for (const folder of folders) {
-      if (await stake(folder, token, { purpose, address })) continue;
+      if (await stake(folder, token, { purpose, address, runner })) continue;
       release();
       return undefined;
     }
-    return { server, release };
+    return { server, predecessor, release };
   } catch (error) {
     release();
     throw error;
@@ -83,6 +92,11 @@ async function stake(folder: string, token: string, own: Claim): Promise<boolean
 /** Whether there is a claim, which may be a live process's or a killed one's. */
 export function wasClaimed(folders: readonly string[]): boolean {
   return folders.flatMap(readClaims).length > 0;
+}
+
+/** The runner that has a claim there, be it live or killed. */
+export function claimant(folders: readonly string[]): ProcessIdentity | undefined {
+  return folders.flatMap(readClaims).find(({ claim }) => claim?.runner)?.claim?.runner;
 }
 
 /** A connection to the live process that has a claim there, if one has. */

@@ -1,4 +1,5 @@
 // What the user decides about a story, from the command or the editor, with or without a live runner.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { awaitsApproval, type Board, type Card } from '../sprint/board';
 import type { Need, Reply, SprintEvent } from '../sprint/events';
 import { Refusal } from '../sprint/problem';
@@ -12,6 +13,8 @@ import { hasRunner, joinRunner } from './link';
 
 /** It must fit in every later prompt of the story. */
 export const MAX_GUIDANCE_LENGTH = 8000;
+/** A runner that is suspended or busy finds the change by itself, as it rereads the files. */
+const WAKE_MS = 1000;
 
 export async function readBoard(workspace: string): Promise<Board> {
   return new BoardReader(workspace).read(await hasRunner(workspace));
@@ -132,6 +135,6 @@ export async function record(workspace: string, { branch }: Board, event: Sprint
 
 export async function wakeRunner(workspace: string): Promise<void> {
   const runner = await joinRunner(workspace);
-  await runner?.ask('wake');
+  await Promise.race([runner?.ask('wake'), sleep(WAKE_MS, undefined, { ref: false })]);
   runner?.close();
 }

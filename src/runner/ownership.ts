@@ -1,8 +1,9 @@
 // One process at a time may use a workspace's lanes.
 import type net from 'node:net';
 import path from 'node:path';
+import type { ProcessIdentity } from '../process/process-table';
 import { ensureRunFolder, lanesFolder, OWNER_FOLDER, workspaceKey } from '../store/paths';
-import { makeClaim, reach, wasClaimed, type Claim, type Ownership } from './claims';
+import { claimant, makeClaim, reach, wasClaimed, type Claim, type Ownership } from './claims';
 
 /** Undefined when a live process owns the workspace. */
 export async function takeOwnership(workspace: string, purpose: Claim['purpose']): Promise<Ownership | undefined> {
@@ -17,6 +18,10 @@ export function workspaceMark(workspace: string): string {
 
 export function wasOwned(workspace: string): boolean {
   return wasClaimed(claimFolders(workspace));
+}
+
+export function runnerProcess(workspace: string): ProcessIdentity | undefined {
+  return claimant(claimFolders(workspace));
 }
 
 /** A connection to the workspace's live runner, if it has one. */

@@ -1,6 +1,5 @@
 import { awakeTimer } from '../process/awake-timer';
 import { inhibitorFor, keepAwake } from '../process/keep-awake';
-import { endTree } from '../process/process-tree';
 import type { Live } from '../protocol/socket';
 import type { Ending } from '../sprint/events';
 import { Refusal, toProblem } from '../sprint/problem';
@@ -12,6 +11,7 @@ import { readConfig } from '../store/config-file';
 import { Journal } from '../store/journal';
 import { RUN_FOLDER } from '../store/paths';
 import { readSprint } from '../store/stories-file';
+import type { Ownership } from './claims';
 import { RunEnd, type Run } from './context';
 import { Controls } from './controls';
 import { Attendant } from './hands-on/attendant';
@@ -19,7 +19,8 @@ import { serve } from './link';
 import { loop } from './loop';
 import { Narrator, type Line } from './narrator';
 import { Notifier } from './notifier';
-import { takeOwnership, workspaceMark } from './ownership';
+import { endOrphans } from './orphans';
+import { takeOwnership } from './ownership';
 import { recover } from './recovery';
 import { startRun, type Scope, type Setting } from './start';
 
@@ -60,6 +61,7 @@ export async function runSprint(workspace: string, options: RunOptions): Promise
     return await record(
       { workspace, journal: new Journal(workspace, sprint.branch), narrator, secrets },
       sprint,
+      ownership,
       controls,
       options,
     );
@@ -69,7 +71,13 @@ export async function runSprint(workspace: string, options: RunOptions): Promise
 }
 
 /** Puts the run's start and its end in the journal, however it ends. */
-async function record(setting: Setting, sprint: Sprint, controls: Controls, options: RunOptions): Promise<Ending> {
+async function record(
+  setting: Setting,
+  sprint: Sprint,
+  ownership: Ownership,
+  controls: Controls,
+  options: RunOptions,
+): Promise<Ending> {
   const { workspace, journal, narrator } = setting;
   let notifier: Notifier | undefined;
   journal.append({ type: 'run-started', onlyStory: options.story, interactive: options.interactive });
@@ -85,7 +93,7 @@ async function record(setting: Setting, sprint: Sprint, controls: Controls, opti
 
   let ending: Ending;
   try {
-    await endTree({ mark: workspaceMark(workspace) });
+    await endOrphans(workspace, ownership);
     const config = readConfig(workspace);
     notifier = config.notifyScript === undefined ? undefined : new Notifier(setting, config.notifyScript, sprint);
     ending = await work(await startRun(setting, config, sprint, options), controls, options);

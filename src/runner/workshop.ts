@@ -11,6 +11,7 @@ import type { Failure, Phase } from '../sprint/events';
 import type { Secrets } from '../sprint/secrets';
 import { laneHome } from '../store/paths';
 import { filesToCopy } from './copied-files';
+import { leavingNoStrays } from './lane-strays';
 
 /** Who a step is done for. */
 export interface Job {
@@ -117,10 +118,12 @@ export class Workshop {
 
   run(cause: ScriptCause, job: Job, { env, rerun, ...step }: Step): Promise<ScriptResult> {
     const { workspace, config, secrets } = this.project;
-    return runScript({
-      ...{ seconds: config.limits.checkSeconds, ...step, cwd: this.lane.folder, env: { ...this.env, ...env } },
-      ...{ log: path.join(workspace, logOf(cause, job, rerun)), mask: secrets.mask, signal: job.signal },
-    });
+    return leavingNoStrays(workspace, this.number, () =>
+      runScript({
+        ...{ seconds: config.limits.checkSeconds, ...step, cwd: this.lane.folder, env: { ...this.env, ...env } },
+        ...{ log: path.join(workspace, logOf(cause, job, rerun)), mask: secrets.mask, signal: job.signal },
+      }),
+    );
   }
 
   async failureOf(cause: ScriptCause, result: ScriptResult, job: Job, rerun?: number): Promise<Failure> {
