@@ -1,13 +1,15 @@
 import path from 'node:path';
-import { runScript } from '../gate/script';
+import { runScript, type ScriptResult } from '../gate/script';
 import { childEnvironment, marked } from '../process/environment';
 import { progressOf, toBoard } from '../sprint/board';
 import type { Entry } from '../sprint/events';
 import type { Ledger } from '../sprint/ledger';
-import { toProblem } from '../sprint/problem';
+import { describeProblem, toProblem } from '../sprint/problem';
+import { Secrets } from '../sprint/secrets';
 import type { Sprint } from '../sprint/stories';
 import { ASKING, describeEnding, describeNeed, GLYPHS } from '../sprint/wording';
-import { RUN_FOLDER } from '../store/paths';
+import { readConfig } from '../store/config-file';
+import { ensureRunFolder, RUN_FOLDER } from '../store/paths';
 import { readSprint } from '../store/stories-file';
 import type { Run } from './context';
 import { EXIT_BY_ENDING } from './exit-codes';
@@ -64,22 +66,40 @@ export class Notifier {
   private send(event: object): void {
     const { workspace, narrator, secrets } = this.run;
     const complain = (why: string) => narrator.say(`${GLYPHS['needs-you']} "notifyScript" ${why}`);
-    const deliver = async () => {
-      const { passed } = await runScript({
-        command: this.script,
-        cwd: workspace,
-        env: marked(childEnvironment(), workspaceMark(workspace)),
-        input: `${JSON.stringify(event)}\n`,
-        log: path.join(workspace, LOG),
-        mask: secrets.mask,
-        seconds: SECONDS,
-        // A stop is one of the things that it is told of.
-        signal: new AbortController().signal,
-      });
-      if (!passed) complain(`failed, or took over ${SECONDS} seconds. Its output is in ${LOG}.`);
-    };
     this.delivered = this.delivered
-      .then(deliver)
+      .then(async () => {
+        const { passed } = await deliver(workspace, this.script, secrets, event);
+        if (!passed) complain(`failed, or took over ${SECONDS} seconds. Its output is in ${LOG}.`);
+      })
       .catch((error: unknown) => complain(`did not run. ${toProblem(error).cause}`));
   }
+}
+
+/** For a run that is refused before it has a sprint, and so a journal. */
+export async function notifyOfRefusal(workspace: string, error: unknown): Promise<void> {
+  const secrets = new Secrets(process.env);
+  const message = secrets.mask(describeProblem(toProblem(error)));
+  try {
+    const { notifyScript } = readConfig(workspace);
+    if (notifyScript === undefined) return;
+    ensureRunFolder(workspace);
+    const event = { event: 'run-ended', message, ending: 'refused', exitCode: EXIT_BY_ENDING.refused };
+    await deliver(workspace, notifyScript, secrets, event);
+  } catch {
+    // The refusal is what the user must see, and trouble here must not take its place.
+  }
+}
+
+function deliver(workspace: string, script: string, secrets: Secrets, event: object): Promise<ScriptResult> {
+  return runScript({
+    command: script,
+    cwd: workspace,
+    env: marked(childEnvironment(), workspaceMark(workspace)),
+    input: `${JSON.stringify(event)}\n`,
+    log: path.join(workspace, LOG),
+    mask: secrets.mask,
+    seconds: SECONDS,
+    // A stop is one of the things that it is told of.
+    signal: new AbortController().signal,
+  });
 }

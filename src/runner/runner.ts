@@ -15,10 +15,10 @@ import type { Ownership } from './claims';
 import { RunEnd, type Run } from './context';
 import { Controls } from './controls';
 import { Attendant } from './hands-on/attendant';
-import { serve } from './link';
+import { hasRunner, serve } from './link';
 import { loop } from './loop';
 import { Narrator, type Line } from './narrator';
-import { Notifier } from './notifier';
+import { Notifier, notifyOfRefusal } from './notifier';
 import { endOrphans } from './orphans';
 import { takeOwnership } from './ownership';
 import { recover } from './recovery';
@@ -34,7 +34,7 @@ export interface RunOptions extends Scope {
 
 /** Runs the workspace's sprint in this process. When it returns, all that it started has gone. */
 export async function runSprint(workspace: string, options: RunOptions): Promise<Ending | { kind: 'busy' }> {
-  const sprint = readSprint(workspace);
+  const sprint = await sprintToRun(workspace);
   const ownership = await takeOwnership(workspace, 'run');
   if (!ownership) return { kind: 'busy' };
 
@@ -67,6 +67,16 @@ export async function runSprint(workspace: string, options: RunOptions): Promise
     );
   } finally {
     ownership.release();
+  }
+}
+
+async function sprintToRun(workspace: string): Promise<Sprint> {
+  try {
+    return readSprint(workspace);
+  } catch (error) {
+    // A live runner waits for the file to be mended, so no run has ended.
+    if (!(await hasRunner(workspace))) await notifyOfRefusal(workspace, error);
+    throw error;
   }
 }
 

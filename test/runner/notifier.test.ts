@@ -28,6 +28,15 @@ describe('notifyScript', () => {
     );
   });
 
+  it('hears of a stories.json that cannot be read', async () => {
+    const project = createProject({ config: { notifyScript: 'note "$(cat)"' } });
+    project.write({ '.ralph/stories.json': '{ "stories": [' });
+    await project.ralph('run').exits(2);
+    const { message, ...rest } = JSON.parse(project.stage.notes()[0]);
+    assert.match(message, /stories\.json/);
+    assert.deepEqual(rest, { event: 'run-ended', ending: 'refused', exitCode: 2 });
+  });
+
   it('hears of a refusal, and changes nothing by failing', async () => {
     const project = createProject({ config: { checkScript: 'false', notifyScript: 'note "$(cat)"; exit 9' } });
     assert.match((await project.ralph('run').exits(2)).stdout, /"notifyScript" failed/);
