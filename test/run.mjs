@@ -6,13 +6,13 @@ import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { glob } from 'tinyglobby';
 
-/** These need an editor, and have npm scripts of their own. */
-const IN_AN_EDITOR = ['test/extension/**', 'test/ui/**', 'test/real-agents/**'];
+/** These are slow or need an editor, and have npm scripts of their own. */
+const APART = ['test/recovery/**', 'test/extension/**', 'test/ui/**', 'test/real-agents/**'];
 
 const args = process.argv.slice(2);
 const split = args.includes('--') ? args.indexOf('--') : args.length;
 const chosen = args.slice(0, split).map((path) => (statSync(path).isDirectory() ? `${path}/**/*.test.ts` : path));
-const entryPoints = await (chosen.length > 0 ? glob(chosen) : glob('test/**/*.test.ts', { ignore: IN_AN_EDITOR }));
+const entryPoints = await (chosen.length > 0 ? glob(chosen) : glob('test/**/*.test.ts', { ignore: APART }));
 
 await build({
   entryPoints,

@@ -68,7 +68,7 @@ async function choicesFor({ path }: SprintFolder, config: Config, current: Agent
     members.flatMap((value, index): Option<Candidate>[] => {
       const { kind, agent, health, install, program, isUntried } = value;
       const facts = [...(health ? describeHealth(health) : []), ...(kind === inUse ? ['in use'] : [])];
-      const detail = [isUntried && UNTRIED, health ? program : install].filter(Boolean).join(' ');
+      const detail = [isUntried && UNTRIED, health ? program : install].filter(Boolean).join(' · ');
       const choice = { value, label: agent.name, description: facts.join(' · '), detail };
       return index === 0 ? [{ value, label, kind: vscode.QuickPickItemKind.Separator }, choice] : [choice];
     });

@@ -14,6 +14,7 @@ import { createTask, TASK_TYPE } from './task-definition';
 import { taskTerminal, type Screen } from './task-terminal';
 
 const NAME = 'Sprint';
+const LOG_NAME = 'Sprint Log';
 
 /** Shows each run as a background task. The task only follows the runner, so closing it, or the window, ends nothing. */
 export class RunTasks implements vscode.Disposable {
@@ -26,7 +27,7 @@ export class RunTasks implements vscode.Disposable {
     private readonly cli: string,
   ) {
     this.subscription = folders.onDidChangeFolder(({ folder, before }) => {
-      if (folder.runner && !before.board?.running && !this.followed.has(folder)) this.follow(folder, false);
+      if (folder.runner && !before.board?.running && this.wantsTerminal(folder)) this.follow(folder, false);
     });
   }
 
@@ -37,17 +38,23 @@ export class RunTasks implements vscode.Disposable {
     return createTask(folder, definition, name, () => taskTerminal(work));
   }
 
+  /**
+   * VS Code runs the task that shows a run again after a reload, and offers it as recently used. It never starts one,
+   * and is undefined where it is not wanted.
+   */
+  async logTask(folder: SprintFolder): Promise<vscode.Task | undefined> {
+    await folder.refresh();
+    return this.wantsTerminal(folder) ? this.followingTask(folder) : undefined;
+  }
+
   async start(folder: SprintFolder, scope: RunScope): Promise<void> {
-    this.followed.set(folder, NAME);
+    this.followed.set(folder, LOG_NAME);
     try {
       await startRunner(folder, this.cli, scope);
     } finally {
       this.followed.delete(folder);
     }
-    // The run's own terminal must not come up over an agent's.
-    const hasAgentScreen =
-      scope.interactive ?? folder.state.board?.cards.some(({ reservation }) => hasTerminal(reservation));
-    if (folder.runner) this.follow(folder, !hasAgentScreen);
+    if (folder.runner && this.wantsTerminal(folder)) this.follow(folder, true);
   }
 
   /** Brings up the terminal of a live run, and makes one if the user has closed it. */
@@ -62,17 +69,31 @@ export class RunTasks implements vscode.Disposable {
     this.subscription.dispose();
   }
 
+  /** Even a task that is told not to show takes the panel, and the keys, from an agent's terminal. */
+  private wantsTerminal(folder: SprintFolder): boolean {
+    const { running, interactive, cards = [] } = folder.state.board ?? {};
+    const hasAgentScreen = Boolean(running && interactive) || cards.some(({ reservation }) => hasTerminal(reservation));
+    return !this.followed.has(folder) && !hasAgentScreen;
+  }
+
+  private followingTask(folder: SprintFolder): vscode.Task {
+    const task = createTask(folder, { type: TASK_TYPE, command: 'follow' }, LOG_NAME, () => this.following(folder));
+    return Object.assign(task, { isBackground: true });
+  }
+
+  /** The last line says how the run ended. With any other code, VS Code would add that the terminal failed. */
+  private following(folder: SprintFolder): vscode.Pseudoterminal {
+    return taskTerminal((screen) => this.show(folder, screen, LOG_NAME).then(() => EXIT.ok));
+  }
+
   private follow(folder: SprintFolder, isAskedFor: boolean): void {
-    this.followed.set(folder, NAME);
-    // The last line says how the run ended. With any other code, VS Code would add that the terminal failed.
-    const terminal = () => taskTerminal((screen) => this.show(folder, screen, NAME).then(() => EXIT.ok));
+    this.followed.set(folder, LOG_NAME);
     // VS Code saves every editor before it runs a task, which a run that was begun elsewhere is no reason for.
     if (!isAskedFor && vscode.workspace.textDocuments.some(({ isDirty }) => isDirty)) {
-      vscode.window.createTerminal({ name: terminalName(folder, NAME), pty: terminal() });
+      vscode.window.createTerminal({ name: terminalName(folder, LOG_NAME), pty: this.following(folder) });
       return;
     }
-    const task = createTask(folder, { type: TASK_TYPE, command: 'follow' }, NAME, terminal);
-    task.isBackground = true;
+    const task = this.followingTask(folder);
     task.presentationOptions.reveal = isAskedFor ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
     vscode.tasks.executeTask(task).then(undefined, (error: unknown) => {
       this.followed.delete(folder);

@@ -7,7 +7,7 @@ export const TASK_TYPE = 'ralph';
 /** A task in `tasks.json`. `contributes.taskDefinitions` in package.json describes the same. */
 export const definitionSchema = z.looseObject({
   type: z.literal(TASK_TYPE),
-  /** `follow` is the task that shows a run. VS Code remembers it as recently used, and from there it means `run`. */
+  /** `follow` is the task that shows a run, and is not for users to write. */
   command: z.enum(['run', 'check', 'follow']),
   story: z.string().optional(),
   iterations: z.int().positive().optional(),

@@ -20,10 +20,14 @@ export function provideTasks(folders: Folders, runs: RunTasks, checks: CheckTask
       const withSprints = folders.all.filter((folder) => folder.hasSprint);
       return withSprints.flatMap((folder) => [runs.task(folder), checks.task(folder)]);
     },
-    resolveTask({ definition, scope, name }) {
+    async resolveTask({ definition, scope, name }) {
       const folder = typeof scope === 'object' ? folders.find(scope.uri.toString()) : folders.current;
       if (!folder) return undefined;
       const { data } = definitionSchema.safeParse(definition);
+      if (data?.command === 'follow') {
+        const log = await runs.logTask(folder);
+        return log && Object.assign(log, { definition, name });
+      }
       const faulty = () =>
         createTask(folder, definition, name, () => taskTerminal(() => Promise.reject(new Refusal(BAD_TASK))));
       const task = !data ? faulty() : data.command === 'check' ? checks.task(folder) : runs.task(folder, data, name);

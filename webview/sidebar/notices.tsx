@@ -5,7 +5,7 @@ import type { SidebarState } from '../../src/protocol/sidebar';
 import { isFinished, type Board } from '../../src/sprint/board';
 import type { Wait } from '../../src/sprint/events';
 import { describeProblem, type Problem } from '../../src/sprint/problem';
-import { shorten } from '../../src/sprint/text';
+import { plural, shorten } from '../../src/sprint/text';
 import { describeEnding, describeWait, PHASE_NAMES } from '../../src/sprint/wording';
 import { Buttons, Icon } from '../controls';
 import { useNow } from '../hooks';
@@ -25,8 +25,23 @@ export function Notices({ state }: { state: SidebarState }): JSX.Element {
         </Notice>
       )}
       {!fault && isTrusted && board && <RunNotice board={board} />}
-      {board && board.warnings.length > 0 && <Notice icon="info" tone="warning" text={board.warnings.join(' ')} />}
+      {board && board.warnings.length > 0 && <Warnings warnings={board.warnings} />}
     </div>
+  );
+}
+
+/** They last for the whole run, so they take one line until they are asked for. */
+function Warnings({ warnings }: { warnings: string[] }) {
+  return (
+    <section class="notice">
+      <Icon name="info" tone="warning" />
+      <details>
+        <summary>{plural(warnings.length, 'setting')} may not hold</summary>
+        {warnings.map((warning) => (
+          <p key={warning}>{warning}</p>
+        ))}
+      </details>
+    </section>
   );
 }
 

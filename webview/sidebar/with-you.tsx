@@ -30,7 +30,8 @@ export function WithYou({ card, canAct, isFocused }: Props): JSX.Element {
 }
 
 export function Asking({ card, ask, canAct, isFocused }: Props & { ask: Ask }): JSX.Element {
-  const always = ask.prefixes.length > 0 ? `Always allows ${listed(ask.prefixes)}. ` : '';
+  const always =
+    ask.prefixes.length > 0 ? `Always covers any ${listed(ask.prefixes.map((prefix) => `"${prefix} …"`))}. ` : '';
   const actions = REPLY_ACTIONS.map((action) => ({ ...action, story: card.id }));
   return (
     <div class="more">

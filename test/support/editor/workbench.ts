@@ -26,6 +26,7 @@ export class Workbench {
   readonly dialog: Locator;
   readonly activeTab: Locator;
   readonly editorText: Locator;
+  readonly terminalInput: Locator;
   /** Reads like "Ln 3, Col 7". */
   readonly cursorStatus: Locator;
 
@@ -41,6 +42,7 @@ export class Workbench {
     this.dialog = page.locator('.monaco-dialog-box');
     this.activeTab = page.locator('.editor-group-container.active .tab.active');
     this.editorText = page.locator('.editor-group-container.active .view-lines');
+    this.terminalInput = page.locator('.terminal-wrapper.active .xterm-helper-textarea');
     this.cursorStatus = page.locator('[id="status.editor.selection"]');
   }
 
@@ -107,6 +109,21 @@ export class Workbench {
       const text = lines.join('\n').trimEnd();
       return (typeof expected === 'string' ? text.includes(expected) : expected.test(text)) ? text : undefined;
     });
+  }
+
+  /** Types a line into the active terminal, and enters it once it shows. An agent takes a quicker Enter for a paste's. */
+  async typeInTerminal(line: string): Promise<void> {
+    await this.terminalInput.pressSequentially(line);
+    await this.terminalText(line);
+    await this.terminalInput.press('Enter');
+  }
+
+  /** The window that an action opens. It is closed with this one. */
+  async newWindow(action: () => Promise<void>): Promise<Workbench> {
+    const [page] = await Promise.all([this.page.context().waitForEvent('page'), action()]);
+    const other = new Workbench({ ...this.window, page });
+    await other.ready();
+    return other;
   }
 
   async reload(): Promise<void> {
