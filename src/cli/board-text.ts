@@ -1,10 +1,12 @@
 import { shellWord } from '../runner/terminal-text';
 import { isOpen, progressOf, type Board, type Card } from '../sprint/board';
+import { hasTerminal } from '../sprint/reservation';
 import { listed, oneLine, plural, shortCommit, shorten } from '../sprint/text';
 import {
   ASKING,
   describeAdvice,
   describeDelivery,
+  describeFailure,
   describeNeed,
   describeUsage,
   describeWait,
@@ -47,10 +49,16 @@ function asides({ guidance, cards, warnings, waitsAside }: Board): string[] {
     ...told('every story', guidance, !cards.some(isOpen)),
     ...cards.flatMap((card) => [
       ...told(card.id, isOpen(card) ? card.guidance : card.guidance.filter(({ heardIn }) => !heardIn), !isOpen(card)),
+      ...(hasTerminal(card.reservation) && !card.attempt ? terminalNote(card) : []),
       ...(card.landed?.notes ?? []).map((note) => `Note on ${card.id}: ${shorten(note, 300)}`),
     ]),
   ];
   return lines.length === 0 ? [] : ['', ...lines];
+}
+
+function terminalNote({ id, state, failure }: Card): string[] {
+  if (state === 'done') return [`${id}'s terminal is still open. An interactive run goes on once it is closed.`];
+  return failure ? [`${id}: ${describeFailure(failure)}`] : [];
 }
 
 function remark(card: Card): string {

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT } from '../runner/exit-codes';
 import * as decide from '../runner/hands-on/decisions';
 import { openLane as reserve } from '../runner/hands-on/open-lane';
-import { sit } from '../runner/hands-on/seat';
 import { hasRunner } from '../runner/link';
 import { shellWord } from '../runner/terminal-text';
 import { Refusal, toProblem } from '../sprint/problem';
@@ -12,8 +11,9 @@ import { reservedAround } from '../store/reserved-lanes';
 import { nextStep } from './decisions';
 import { print, printProblem } from './output';
 import { OwnTerminal } from './own-terminal';
-import { requireKeyboard, run } from './run';
-import { interruption, lendKeyboard } from './signals';
+import { run } from './run';
+import { interruption } from './signals';
+import { requireKeyboard, sitHere } from './sitting';
 
 const POLL_MS = 100;
 
@@ -24,10 +24,13 @@ export async function takeOver(workspace: string, id: string): Promise<number> {
   const terminal = new OwnTerminal(workspace, signal);
   if (await hasRunner(workspace)) print(`Waiting for the loop to give up ${id}…`);
   while (await hasRunner(workspace)) {
-    if (signal.aborted) return EXIT.stopped;
+    if (signal.aborted) {
+      await decide.withdrawTakeOver(workspace, id);
+      return EXIT.stopped;
+    }
     if (terminal.openIfWanted()) {
       await terminal.vacant;
-      print(`What you changed goes through the gate. ${await nextStep(workspace)}`);
+      print(`Anything new goes through the gate. Until ${id} lands it is with you: take-over, check-now or hand-back.`);
       return EXIT.ok;
     }
     await sleep(POLL_MS);
@@ -70,7 +73,7 @@ export async function seat(): Promise<void> {
   try {
     const reserved = reservedAround(process.cwd());
     if (!reserved) throw new Refusal({ cause: 'This lane is not reserved.', remedy: 'Take a story over first.' });
-    if ((await lendKeyboard(() => sit(reserved.workspace, reserved.lane, signal))) !== 'failed') return;
+    if ((await sitHere(reserved.workspace, reserved.lane, signal)) !== 'failed') return;
   } catch (error) {
     printProblem(toProblem(error));
   }

@@ -7,6 +7,7 @@ import { KNOWN_KINDS } from '../sprint/agent-config';
 import { REPLIES, type Reply } from '../sprint/events';
 import { toProblem } from '../sprint/problem';
 import { findWorkspace } from '../store/paths';
+import { reservedAround } from '../store/reserved-lanes';
 import { check } from './check';
 import { allow, answer, approve, guide, permit, retry, retryNow, skip, stop } from './decisions';
 import { doctor } from './doctor';
@@ -20,7 +21,8 @@ const AGENT_NAMES = ['auto', ...KNOWN_KINDS, 'q', 'acp', 'command'];
 
 type RunFlags = Overrides & { story?: string } & Partial<Record<'dryRun' | 'interactive' | 'inEditor', true>>;
 
-const workspace = findWorkspace(process.cwd());
+/** A reserved lane may hold a copy of `.ralph/`, which is not the sprint's. */
+const workspace = reservedAround(process.cwd())?.workspace ?? findWorkspace(process.cwd());
 const program = new Command('ralph-sprint')
   .description('Runs AI coding agents through a sprint of stories. Done means a commit that passed your check.')
   .version(version)

@@ -1,11 +1,10 @@
-import { sit } from '../runner/hands-on/seat';
 import type { Line } from '../runner/narrator';
 import { printable } from '../runner/terminal-text';
 import { describeProblem, toProblem } from '../sprint/problem';
 import { GLYPHS } from '../sprint/wording';
 import { BoardReader } from '../store/board-reader';
 import { print } from './output';
-import { lendKeyboard } from './signals';
+import { sitHere } from './sitting';
 
 const VERDICTS: readonly string[] = [GLYPHS.done, GLYPHS.failed, GLYPHS['needs-you']];
 
@@ -39,7 +38,7 @@ export class OwnTerminal {
     this.latest = id;
     this.opened = reservation.since;
     this.held = [];
-    this.vacant = lendKeyboard(() => sit(this.workspace, reservation.lane, this.signal))
+    this.vacant = sitHere(this.workspace, reservation.lane, this.signal)
       .then(undefined, (error: unknown) => this.held?.push(`${GLYPHS.failed} ${describeProblem(toProblem(error))}`))
       .then(() => {
         for (const text of this.held ?? []) print(text);
@@ -48,14 +47,18 @@ export class OwnTerminal {
     return true;
   }
 
+  /** The title and the bell are all that can be used without spoiling an agent's screen. */
+  alert(text: string): void {
+    if (this.held) process.stdout.write(`\x1b]0;${printable(text)}\x07\x07`);
+  }
+
   private say(text: string): void {
     if (!this.held) {
       print(text);
       return;
     }
     this.held.push(text);
-    // The title and the bell are all that can be used without spoiling the agent's screen.
-    if (VERDICTS.includes(text.charAt(0))) process.stdout.write(`\x1b]0;${printable(text)}\x07\x07`);
+    if (VERDICTS.includes(text.charAt(0))) this.alert(text);
   }
 
   private wanted() {

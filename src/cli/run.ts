@@ -2,12 +2,10 @@ import { setFlagsFromString } from 'node:v8';
 import { settleApiKey } from '../runner/api-key';
 import { readBoard } from '../runner/decisions';
 import { EXIT, EXIT_BY_ENDING } from '../runner/exit-codes';
-import { handBack, takeOver } from '../runner/hands-on/decisions';
 import { preview } from '../runner/preview';
 import { runSprint, type RunOptions } from '../runner/runner';
 import { Cancelled } from '../runner/set-up/interviewer';
 import type { Scope } from '../runner/start';
-import { Refusal } from '../sprint/problem';
 import { oneLine } from '../sprint/text';
 import { describeEnding } from '../sprint/wording';
 import { asking, canAsk } from './asking';
@@ -16,6 +14,7 @@ import { LiveDisplay } from './live-display';
 import { isTerminal, print, printProblem } from './output';
 import { OwnTerminal } from './own-terminal';
 import { interruption } from './signals';
+import { requireKeyboard, settleUnfinished } from './sitting';
 
 /** With memory to spare, V8 lets the garbage of a flood of output grow to twice the size of all the rest. */
 const SMALL_HEAP = ['--semi-space-growth-factor=1', '--heap-growing-percent=30'];
@@ -49,11 +48,6 @@ export async function run(workspace: string, request: Request): Promise<number> 
   return EXIT_BY_ENDING[ending.kind];
 }
 
-export function requireKeyboard(): void {
-  if (canAsk()) return;
-  throw new Refusal({ cause: "An agent's own screen needs a terminal.", remedy: 'Run this in one, with no pipe.' });
-}
-
 function runAlone(workspace: string, request: Request, signal: AbortSignal): ReturnType<typeof runSprint> {
   const display = isTerminal(process.stdout) ? new LiveDisplay(workspace) : undefined;
   return runSprint(workspace, {
@@ -70,27 +64,11 @@ async function runWithUser(workspace: string, request: Request, signal: AbortSig
   const terminal = new OwnTerminal(workspace, signal);
   for (;;) {
     const ending = await runSprint(workspace, { ...request, signal, onChange: (_, line) => terminal.show(line) });
+    if (ending.kind === 'limit' || ending.kind === 'refused')
+      terminal.alert('The run has ended. Leave the agent to see why.');
     await terminal.vacant;
-    if (ending.kind !== 'needs-you' || !(await goesOn(workspace, terminal.latest, signal))) return ending;
+    if (ending.kind !== 'needs-you' || !(await settleUnfinished(workspace, terminal.latest, signal))) return ending;
   }
-}
-
-/** Asks what is to become of a story that the user has left unfinished. */
-async function goesOn(workspace: string, id: string | undefined, signal: AbortSignal): Promise<boolean> {
-  const { cards } = await readBoard(workspace);
-  const card = cards.find((other) => other.id === id);
-  if (card?.need?.reason !== 'reserved') return false;
-  const next = await asking(signal)
-    .choose({ title: `${card.id} has not landed`, hint: 'Its work is kept, whichever you choose.' }, [
-      { value: () => takeOver(workspace, card.id, 'terminal'), label: 'Go on in the same conversation' },
-      { value: () => handBack(workspace, card.id), label: 'Hand it back to the loop' },
-      { value: undefined, label: 'Leave it for later' },
-    ])
-    .catch((error: unknown) => {
-      if (!(error instanceof Cancelled)) throw error;
-    });
-  await next?.();
-  return next !== undefined;
 }
 
 export async function dryRun(workspace: string, scope: Scope): Promise<number> {

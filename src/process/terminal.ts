@@ -3,6 +3,9 @@ import { marked, type Environment } from './environment';
 import type { Exit } from './launch';
 import { endTree } from './process-tree';
 
+/** Leaves the alternate screen, shows the cursor, and turns off mouse, focus, paste and extended key reports. */
+const PLAIN_SCREEN = '\x1b[?1049l\x1b[?25h\x1b[?1000;1002;1003;1004;1006;2004l\x1b[<u\x1b[0m';
+
 export interface TerminalLaunch {
   command: readonly [string, ...string[]];
   cwd: string;
@@ -15,6 +18,7 @@ export interface TerminalLaunch {
 
 /** Runs a program on this process's terminal, and returns when it and everything that it started have gone. */
 export async function launchInTerminal({ command, cwd, env, input, mark, signal }: TerminalLaunch): Promise<Exit> {
+  const modes = await stty('-g');
   const started = performance.now();
   const [file, ...args] = command;
   const child = execa(file, args, {
@@ -27,10 +31,17 @@ export async function launchInTerminal({ command, cwd, env, input, mark, signal 
     signal.addEventListener('abort', () => resolve(undefined));
   });
   const result = await Promise.race([child, aborted]);
+  const seconds = (performance.now() - started) / 1000;
   await endTree({ mark, leader: child.pid });
-  return {
-    code: result?.exitCode,
-    cutOff: result ? undefined : 'aborted',
-    seconds: (performance.now() - started) / 1000,
-  };
+
+  // A program that was ended from outside has had no chance to put the terminal back.
+  if (modes !== undefined) await stty(modes);
+  if (result?.exitCode === undefined && process.stdout.isTTY) process.stdout.write(PLAIN_SCREEN);
+  return { code: result?.exitCode, cutOff: result ? undefined : 'aborted', seconds };
+}
+
+/** Undefined where there is no terminal, or no `stty`. */
+async function stty(argument: string): Promise<string | undefined> {
+  const { failed, stdout } = await execa('stty', [argument], { stdin: 'inherit', reject: false });
+  return failed ? undefined : stdout;
 }

@@ -59,7 +59,7 @@ export async function attempt(
     const start = await changeOn(run, story.id, tip);
     if (agent) await prepare(run, story, tip, start, job);
     if (agent && screen) {
-      await reserveForTerminal(run, board, story, { agent, screen, base: tip.commit }, job);
+      await reserveForTerminal(run, board, story, { agent, screen, start }, job);
       return;
     }
     const delivery = agent ? await build(run, board, story, { agent, start }, job) : delivered(run, story, start);

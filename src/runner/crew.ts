@@ -4,6 +4,7 @@ import { findAgent, knownAgents } from '../agents/catalogue';
 import { adoptLoginPath } from '../process/login-path';
 import type { AgentConfig, AgentSetting } from '../sprint/agent-config';
 import type { Config } from '../sprint/config';
+import type { Resumable } from '../sprint/events';
 import { recordOf, type Ledger } from '../sprint/ledger';
 import { Refusal, type Fault } from '../sprint/problem';
 import type { Story } from '../sprint/stories';
@@ -20,8 +21,10 @@ export interface Overrides {
 
 export interface Member extends Agent {
   config: AgentConfig;
-  /** The same for two settings that name the same program and model, and so share a usage limit and conversations. */
+  /** The same for two settings that name the same program and model, and so share a usage limit. */
   key: string;
+  /** The same for two that share their conversations, whatever the model. A known agent's is its kind. */
+  program: string;
 }
 
 /** The builders of one run. */
@@ -78,8 +81,14 @@ export class Crew {
 
   /** The agent that had a story's latest conversation, or else the story's own. */
   latestOn(story: Story, ledger: Ledger): Member {
-    const key = recordOf(ledger, story.id).resumable?.agent;
-    return this.membersFor([story]).find((member) => member.key === key) ?? this.ownAgent(story);
+    const { workspace, config } = this;
+    const program = recordOf(ledger, story.id).resumable?.program;
+    const member = [this.ownAgent(story), ...this.membersFor([])].find((other) => other.program === program);
+    // It may have been chosen for one run only.
+    const known = knownAgents(workspace).find((listing) => listing.kind === program && listing.program !== undefined);
+    const chosenThen = () =>
+      known && requireMember(spelledOut(known.kind, config), workspace, [], (fault) => new Refusal(fault));
+    return member ?? chosenThen() ?? this.ownAgent(story);
   }
 
   ownAgent({ id, agent }: Story): Member {
@@ -90,6 +99,10 @@ export class Crew {
       return sprintRefusal(workspace, { ...fault, path: ['stories', index, ...fault.path] });
     });
   }
+}
+
+export function canResume(agent: Member, { program, lane }: Resumable, inLane: number): boolean {
+  return program === agent.program && lane === inLane && !agent.lacks.resume;
 }
 
 function usualAgent(workspace: string, config: Config, { agent, model }: Overrides): Member {
@@ -140,5 +153,6 @@ export function requireMember(
   const config = typeof setting === 'object' ? setting : { kind: setting === 'auto' ? installed() : setting };
   const model = 'model' in config ? config.model : undefined;
   const name = model === undefined ? agent.name : `${agent.name} (${model})`;
-  return { ...agent, name, config, key: digestOf(JSON.stringify(config)) };
+  const program = 'command' in config ? digestOf(JSON.stringify(config.command)) : config.kind;
+  return { ...agent, name, config, program, key: digestOf(JSON.stringify(config)) };
 }

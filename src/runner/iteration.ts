@@ -11,7 +11,7 @@ import type { Story } from '../sprint/stories';
 import { asker } from './asker';
 import type { Briefing } from './briefing';
 import type { Run } from './context';
-import type { Member } from './crew';
+import { canResume, type Member } from './crew';
 import { grantFor, termsOf } from './terms';
 import { isInterruption } from './trouble';
 import type { Job } from './workshop';
@@ -44,7 +44,7 @@ export async function iterate(run: Run, { agent, story, base, briefing }: Task, 
   const { workspace, config, journal, narrator, secrets, workshop } = run;
   const { resumable, attempts } = recordOf(journal.read(), story.id);
   const brief = `${base} ${briefing.key}`;
-  const isHere = resumable?.agent === agent.key && resumable.lane === workshop.number && !agent.lacks.resume;
+  const isHere = resumable !== undefined && canResume(agent, resumable, workshop.number);
   const resume = isHere && (resumable.isUsers || resumable.brief === brief) ? resumable : undefined;
   const prompt = resume && !resume.isUsers ? RESUMED_PROMPT : briefing.prompt;
   const logs = announce(run, agent, story, briefing, prompt, job);
@@ -80,7 +80,11 @@ export async function iterate(run: Run, { agent, story, base, briefing }: Task, 
     const { spent, totals } = accountFor(heard, resume);
     const kind = exit?.trouble?.kind;
     const conversation = kind === 'lost-conversation' ? undefined : heard.conversation?.id;
-    const place = { agent: agent.key, lane: workshop.number, brief: isInterruption(exit?.trouble) ? brief : undefined };
+    const place = {
+      program: agent.program,
+      lane: workshop.number,
+      brief: isInterruption(exit?.trouble) ? brief : undefined,
+    };
     journal.append({
       ...{ type: 'agent-ended', story: story.id, conversation, ...spent, isEstimate: heard.billing?.isSubscription },
       resumable: conversation === undefined || kind === 'context' ? undefined : { conversation, ...place, ...totals },

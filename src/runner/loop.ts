@@ -62,7 +62,7 @@ export async function loop(run: Run, controls: Controls, limits: RunLimits, only
       pruneLogs(run.workspace, journal.branch, new Set(board.cards.filter(isOpen).map(({ logs }) => logs)));
     }
     // The settings have changed since the user asked, to an agent that has no screen.
-    if (takeOver && !choice.screen) journal.append({ type: 'released', story: story.id });
+    if (takeOver && !choice.screen) journal.append({ type: 'withdrawn', story: story.id });
     inHand = story.id;
     await takeFreeLane(run);
     await attemptWhileWanted(run, controls, board, choice);

@@ -2,11 +2,17 @@
 import type net from 'node:net';
 import path from 'node:path';
 import type { ProcessIdentity } from '../process/process-table';
+import { Refusal } from '../sprint/problem';
 import { ensureRunFolder, lanesFolder, OWNER_FOLDER, workspaceKey } from '../store/paths';
+import { laneAround } from '../store/reserved-lanes';
 import { claimant, makeClaim, reach, wasClaimed, type Claim, type Ownership } from './claims';
 
 /** Undefined when a live process owns the workspace. */
 export async function takeOwnership(workspace: string, purpose: Claim['purpose']): Promise<Ownership | undefined> {
+  if (laneAround(workspace) !== undefined) {
+    const cause = "This folder is a lane, and what it holds of .ralph is only a copy of the sprint's.";
+    throw new Refusal({ cause, remedy: "Go to the project's own folder." });
+  }
   ensureRunFolder(workspace);
   return makeClaim(claimFolders(workspace), purpose);
 }

@@ -4,7 +4,7 @@ import { recordOf } from '../sprint/ledger';
 import { Journal } from '../store/journal';
 import { safeName } from '../store/paths';
 import type { Run } from './context';
-import { keep, saveSnapshot, secretTest } from './work';
+import { keepLeftover, saveSnapshot, secretTest } from './work';
 import type { Project } from './workshop';
 
 /** Brings the journal in line with git, and saves what a killed runner left in its lane. Its orphans have been ended. */
@@ -44,9 +44,7 @@ export async function saveInterruptedTurn({ workspace, repository, secrets }: Pr
     // The turn may belong to another sprint than the current one.
     const journal = new Journal(workspace, turn.branch);
     if (turn.last !== undefined) {
-      if (snapshot.tree === turn.last) return;
-      const commit = await repository.commitTree(snapshot.tree, turn.base, `Left in the lane after ${turn.story}`);
-      await keep({ repository, journal }, turn.story, commit);
+      if (snapshot.tree !== turn.last) await keepLeftover({ repository, journal }, turn, snapshot.tree);
       return;
     }
     const base = { commit: turn.base, tree: (await repository.treeOf(turn.base)) ?? '' };

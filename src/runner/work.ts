@@ -1,5 +1,6 @@
 // A story's work between attempts: kept under a ref, and moved along as the branch moves.
 import { Branch } from '../git/branch';
+import type { Turn } from '../git/lane-memory';
 import type { Revision } from '../git/repository';
 import type { Snapshot } from '../git/snapshot';
 import type { Work } from '../sprint/events';
@@ -42,6 +43,13 @@ export async function saveChange(
 
 export async function keep({ repository, journal }: Keeper, story: string, commit: string): Promise<void> {
   await repository.keep(commit, `${safeName(journal.branch)}/${safeName(story)}`);
+}
+
+/** Keeps what a lane held after its story had done with it, and returns the commit. */
+export async function keepLeftover(run: Keeper, { story, base }: Turn, tree: string): Promise<string> {
+  const commit = await run.repository.commitTree(tree, base, `Left in the lane after ${story}`);
+  await keep(run, story, commit);
+  return commit;
 }
 
 /** Tells a file that must not be copied into the repository. */

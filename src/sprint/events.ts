@@ -91,8 +91,8 @@ export type Wait = z.infer<typeof waitSchema>;
 
 const resumableSchema = z.object({
   conversation: z.string(),
-  /** It can go on only with the agent of this key, and in this lane. */
-  agent: z.string(),
+  /** It can go on only with this program, and in this lane. */
+  program: z.string(),
   lane: z.number(),
   /** Set if the provider broke it off. It stands for all that the agent was told, which may since have changed. */
   brief: z.string().optional(),
@@ -188,12 +188,14 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('allowed'), commands: z.array(z.string()) }),
   /** The user wants the story's agent in a terminal. */
   z.object({ type: z.literal('taken-over'), story, screen: screenSchema }),
-  /** A lane is the user's from here on. With no screen, they work in it by hand. */
+  z.object({ type: z.literal('withdrawn'), story }),
+  /** A lane is the user's from here on, and holds `tree`. With no screen, they work in it by hand. */
   z.object({
     type: z.literal('reserved'),
     story,
     lane: z.number(),
     folder: z.string(),
+    tree: z.string(),
     screen: screenSchema.optional(),
   }),
   /** The agent's screen has opened in a terminal, and has closed. */

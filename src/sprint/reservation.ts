@@ -12,7 +12,8 @@ export interface Reservation {
   leftAt?: number;
   /** The process that the terminal runs. */
   pid?: number;
-  /** The lane's tree when it last went to the gate. */
+  /** The lane's tree when the user got it, and when it last went to the gate. */
+  first: string;
   submitted?: string;
   /** What the runner has yet to do about it. After `close`, only work that is new goes to the gate. */
   due?: 'check' | 'close' | 'hand-back';
@@ -23,7 +24,8 @@ export function hasTerminal(reservation: Reservation | undefined): boolean {
 }
 
 export function reserve(old: Reservation | undefined, at: number, event: SprintEvent): Reservation | undefined {
-  if (event.type === 'reserved') return { lane: event.lane, folder: event.folder, since: at, terminal: event.screen };
+  if (event.type === 'reserved')
+    return { lane: event.lane, folder: event.folder, first: event.tree, since: at, terminal: event.screen };
   if (!old) return undefined;
   switch (event.type) {
     case 'taken-over':
@@ -36,6 +38,8 @@ export function reserve(old: Reservation | undefined, at: number, event: SprintE
       return { ...old, due: old.due === 'hand-back' ? old.due : 'check' };
     case 'handed-back':
       return { ...old, due: 'hand-back' };
+    case 'withdrawn':
+      return old.terminal === 'terminal' ? { ...old, due: 'hand-back' } : old;
     case 'submitted':
       return { ...old, submitted: event.tree, due: old.due === 'hand-back' ? old.due : undefined };
     case 'released':

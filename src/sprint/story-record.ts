@@ -82,8 +82,10 @@ function withUser(record: StoryRecord, at: number, event: SprintEvent): StoryRec
       return { ...record, resumable: event.resumable, conversation: event.resumable?.conversation };
     case 'handed-back':
       return { ...record, need: undefined, attempts: 0, takeOver: undefined };
+    case 'withdrawn':
+      return { ...record, takeOver: undefined };
     case 'released':
-      return { ...record, takeOver: undefined, handedBackAt: record.reservation?.due === 'hand-back' ? at : undefined };
+      return { ...record, handedBackAt: record.reservation?.due === 'hand-back' ? at : undefined };
     default:
       return record;
   }

@@ -46,10 +46,16 @@ export function readReserved(workspace: string, lane: number): ReservedLane | un
 
 /** The reserved lane that a folder is in, if it is in one. */
 export function reservedAround(folder: string): ReservedLane | undefined {
+  const home = laneAround(folder);
+  return home === undefined ? undefined : readIn(home);
+}
+
+/** The home of the lane that a folder is in, if it is in one. */
+export function laneAround(folder: string): string | undefined {
   if (!existsSync(allLanesFolder()) || !existsSync(folder)) return undefined;
   const lanes = realpathSync.native(allLanesFolder());
   const [key = '', lane = ''] = path.relative(lanes, realpathSync.native(folder)).split(path.sep);
-  return key === '..' || path.isAbsolute(key) ? undefined : readIn(path.join(lanes, key, lane));
+  return key !== '..' && /^\d+$/.test(lane) && !path.isAbsolute(key) ? path.join(lanes, key, lane) : undefined;
 }
 
 /** The numbers of the lanes that have been made, reserved or not. */

@@ -42,6 +42,30 @@ import { cardOf, Keyboard, onTerminal, projectWithScreen } from '../support/engi
     assert.deepEqual(await project.board(), { A: 'done verified 1' });
   });
 
+  it('forgets a take-over that the user has stopped waiting for', async () => {
+    const project = projectWithScreen({ stories: ['A', 'B'], agent: { A: 'hold A; work' } });
+    const run = project.ralph('run');
+    await project.stage.held('A');
+    const waiting = onTerminal(project, 'take-over B');
+    await waiting.prints(/Waiting for the loop/);
+    waiting.type('\x03');
+    await waiting.exits(130);
+    project.stage.release('A');
+    await run.exits(0);
+    assert.deepEqual(project.stage.turns(), ['A#1', 'B#1']);
+  });
+
+  it("puts the terminal back when a stop ends the agent's screen", async () => {
+    const project = projectWithScreen();
+    const user = new Keyboard(onTerminal(project, 'run --interactive'));
+    await user.terminal.prints(/Screen is up/);
+    await user.run('stty raw');
+    await project.ralph('stop').exits(0);
+    const { stdout } = await user.terminal.exits(130);
+    assert.ok(stdout.includes('\x1b[?1049l'));
+    assert.match(stdout, /Stopped with 0 of 1 story done\.\r\n/);
+  });
+
   it('refuses a pipe', async () => {
     const { stderr } = await projectWithScreen().ralph('run', '--interactive').exits(2);
     assert.match(stderr, /needs a terminal/);

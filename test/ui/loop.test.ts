@@ -102,6 +102,7 @@ describe('the loop in the editor', function () {
     await view.notice.getByText('Stopped with 1 of 2').waitFor();
 
     await editor.runCommand('Tasks: Run Task');
+    await editor.quickInput.pick('ralph');
     await editor.quickInput.pick('ralph: Sprint');
     await view.notice.getByText('Stopped with').waitFor({ state: 'hidden' });
   });

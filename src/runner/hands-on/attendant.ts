@@ -5,12 +5,13 @@ import { isOpen, toBoard, type Board, type Card } from '../../sprint/board';
 import { recordOf } from '../../sprint/ledger';
 import { hasTerminal, type Reservation } from '../../sprint/reservation';
 import type { Sprint } from '../../sprint/stories';
+import { shortCommit } from '../../sprint/text';
 import { GLYPHS } from '../../sprint/wording';
 import { laneNumbers, readReserved, unmarkReserved } from '../../store/reserved-lanes';
 import { brief, REPORT_FILE } from '../briefing';
 import type { Run } from '../context';
 import { clearReport, learnFrom, readReport } from '../report-file';
-import { saveSnapshot } from '../work';
+import { keepLeftover, saveSnapshot } from '../work';
 import { writePrompt } from './reserve';
 import { isSeated, vacate } from './seat-claim';
 
@@ -43,8 +44,8 @@ export class Attendant {
 
   /** For a stop, which ends every agent. Their conversations can go on in a later run. */
   async closeTerminals(): Promise<void> {
-    for (const [story, { reservation, landed, report }] of [...this.run.journal.read().stories]) {
-      if (reservation?.terminal !== undefined) await this.release(story, reservation, !landed && !report);
+    for (const [story, { reservation }] of [...this.run.journal.read().stories]) {
+      if (reservation?.terminal !== undefined) await this.release(story, reservation);
     }
   }
 
@@ -54,7 +55,7 @@ export class Attendant {
     const hasSeat = await isSeated(workspace, reservation.lane);
     const isLost = !existsSync(reservation.folder) || !readReserved(workspace, reservation.lane);
     if (reservation.due === 'hand-back' || (!hasSeat && (!isWanted || isLost))) {
-      await this.release(story, reservation, !recordOf(journal.read(), story).landed);
+      await this.release(story, reservation);
       return;
     }
     if (!isWanted || isLost) return;
@@ -92,7 +93,7 @@ export class Attendant {
     const wasReported = existsSync(path.join(lane.folder, REPORT_FILE));
     const { report, remark } = readReport(lane, secrets.mask);
     const [snapshot, base] = await Promise.all([lane.snapshot(), this.baseOf(lane)]);
-    const isNew = snapshot.tree !== (reservation?.submitted ?? base.tree);
+    const isNew = snapshot.tree !== (reservation?.submitted ?? reservation?.first);
     if (isNew || wasReported || reservation?.due === 'check') {
       await saveSnapshot(run, card.id, base, snapshot, wasReported ? report : (awaiting ?? report));
     }
@@ -127,23 +128,25 @@ export class Attendant {
     writePrompt(lane, brief(run, board, card, journal.read(), true).prompt);
   }
 
-  /** `isWork` is whether what the lane holds is still the story's work. If not, it is kept at the lane's next use. */
-  private async release(
-    story: string,
-    { lane: number, folder, submitted }: Reservation,
-    isWork: boolean,
-  ): Promise<void> {
-    const { workspace, journal, lanes } = this.run;
+  /** What is new in the lane becomes the story's work, unless the story has landed. */
+  private async release(story: string, { lane: number, folder, first, submitted = first }: Reservation): Promise<void> {
+    const { workspace, journal, lanes, narrator } = this.run;
     await vacate(workspace, number);
-    if (!existsSync(folder)) lanes.forget(number);
     const isWhole = existsSync(folder);
+    if (!isWhole) lanes.forget(number);
     const { lane } = await lanes.at(number);
     if (lane.turn?.story === story && lane.turn.last === undefined) {
-      const snapshot = await lane.snapshot();
-      const base = await this.baseOf(lane);
+      const [snapshot, base] = await Promise.all([lane.snapshot(), this.baseOf(lane)]);
       const isNew = isWhole && snapshot.tree !== submitted;
-      if (isNew && isWork) await saveSnapshot(this.run, story, base, snapshot);
-      lane.amendTurn({ last: isNew && !isWork ? (submitted ?? base.tree) : snapshot.tree });
+      if (isNew && recordOf(journal.read(), story).landed) {
+        const commit = await keepLeftover(this.run, lane.turn, snapshot.tree);
+        narrator.say(
+          `${GLYPHS['needs-you']} ${story}'s lane was edited after it landed. That is kept as ${shortCommit(commit)}, on no branch.`,
+        );
+      } else if (isNew) {
+        await saveSnapshot(this.run, story, base, snapshot);
+      }
+      lane.amendTurn({ last: snapshot.tree });
     }
     unmarkReserved(workspace, number);
     lanes.forget(number);

@@ -1,8 +1,9 @@
 // How a story passes between the loop and the user, with or without a live runner.
-import type { Board, Card } from '../../sprint/board';
+import { holdsUp, type Board, type Card } from '../../sprint/board';
 import type { Screen } from '../../sprint/events';
 import { Refusal } from '../../sprint/problem';
 import type { Reservation } from '../../sprint/reservation';
+import { listed } from '../../sprint/text';
 import { readConfig } from '../../store/config-file';
 import { Journal } from '../../store/journal';
 import { Crew } from '../crew';
@@ -27,10 +28,24 @@ export async function takeOver(workspace: string, id: string, screen: Screen): P
   await record(workspace, board, { type: 'taken-over', story: id, screen });
 }
 
+/** For a user who has stopped waiting. If the lane is theirs by now, it goes back to the loop. */
+export async function withdrawTakeOver(workspace: string, id: string): Promise<void> {
+  const board = await readBoard(workspace);
+  await record(workspace, board, { type: 'withdrawn', story: id });
+}
+
 /** Sends what the story's lane holds through the gate. */
 export async function checkNow(workspace: string, id: string): Promise<void> {
   const board = await readBoard(workspace);
-  requireReserved(openCard(board, id));
+  const card = openCard(board, id);
+  requireReserved(card);
+  const waitsFor = board.cards.filter((other) => card.dependsOn.includes(other.id) && holdsUp(other));
+  if (waitsFor.length > 0) {
+    throw new Refusal({
+      cause: `${id} waits for ${listed(waitsFor.map((other) => other.id))}.`,
+      remedy: 'Run or skip those first.',
+    });
+  }
   await record(workspace, board, { type: 'check-asked', story: id });
 }
 

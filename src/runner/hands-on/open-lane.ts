@@ -50,7 +50,7 @@ export async function openLane(workspace: string, id: string, job: Omit<Job, 'lo
       throw new Refusal({ cause: `An agent has worked on ${id} meanwhile.`, remedy: 'Try again.' });
     lane.amendTurn({ last: undefined });
     markReserved({ workspace, branch: board.branch, story: id, lane: number });
-    journal.append({ type: 'reserved', story: id, lane: number, folder: lane.folder });
+    journal.append({ type: 'reserved', story: id, lane: number, folder: lane.folder, tree: change.tree });
     await wakeRunner(workspace);
     return lane.folder;
   } finally {

@@ -12,14 +12,15 @@ import type { Member } from '../crew';
 import { announce } from '../iteration';
 import { clearReport } from '../report-file';
 import { grantFor } from '../terms';
+import type { Change } from '../work';
 import type { Job } from '../workshop';
 import { PROMPT_FILE } from './sentences';
 
 interface Offer {
   agent: Member;
   screen: Screen;
-  /** The commit that the lane's work sits on. */
-  base: string;
+  /** What the lane holds. */
+  start: Change;
 }
 
 /** Reserves the runner's lane for a story's agent. Whoever has the screen opens it there. */
@@ -27,13 +28,20 @@ export async function reserveForTerminal(run: Run, board: Board, story: Story, o
   const { workspace, journal, workshop } = run;
   const { lane, number } = workshop;
   const briefing = brief(run, board, story, journal.read(), true);
-  await lane.beginTurn({ branch: journal.branch, story: story.id, base: offer.base });
+  await lane.beginTurn({ branch: journal.branch, story: story.id, base: offer.start.base.commit });
   clearReport(lane);
   writePrompt(lane, briefing.prompt);
   announce(run, offer.agent, story, briefing, briefing.prompt, job);
   const seat = { agent: offer.agent.config, ...grantFor(run, story) };
   markReserved({ workspace, branch: journal.branch, story: story.id, lane: number, seat });
-  journal.append({ type: 'reserved', story: story.id, lane: number, folder: lane.folder, screen: offer.screen });
+  journal.append({
+    type: 'reserved',
+    story: story.id,
+    lane: number,
+    folder: lane.folder,
+    tree: offer.start.tree,
+    screen: offer.screen,
+  });
 }
 
 export function writePrompt({ folder }: Lane, prompt: string): void {

@@ -5,6 +5,8 @@ import { endTree } from '../../process/process-tree';
 import { laneHome, workspaceKey } from '../../store/paths';
 import { makeClaim, reach } from '../claims';
 
+const PATIENCE_MS = 6000;
+
 export interface SeatClaim {
   askedToGo: AbortSignal;
   release(): void;
@@ -29,7 +31,8 @@ export async function isSeated(workspace: string, lane: number): Promise<boolean
 export async function vacate(workspace: string, lane: number): Promise<void> {
   const socket = await reach(foldersOf(workspace, lane));
   socket?.resume().write('go');
-  if (socket) await once(socket, 'close').catch(() => undefined);
+  // A terminal that has been suspended does not answer, and its agent is ended all the same.
+  if (socket) await once(socket, 'close', { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => socket.destroy());
   await endTree({ mark: seatMark(workspace, lane) });
 }
 

@@ -1,5 +1,4 @@
 // An agent's own screen, in the terminal that this process has. It needs no runner, so it outlives any.
-import type { Invocation } from '../../agents/agent';
 import { childEnvironment } from '../../process/environment';
 import { launchInTerminal } from '../../process/terminal';
 import type { Resumable } from '../../sprint/events';
@@ -8,7 +7,7 @@ import { Refusal } from '../../sprint/problem';
 import { readConfig } from '../../store/config-file';
 import { Journal } from '../../store/journal';
 import { readReserved, type ReservedLane } from '../../store/reserved-lanes';
-import { Crew, type Member } from '../crew';
+import { canResume, Crew, type Member } from '../crew';
 import { termsOf } from '../terms';
 import { claimSeat, seatMark } from './seat-claim';
 import { SENTENCES } from './sentences';
@@ -19,8 +18,14 @@ const FALSE_START_SECONDS = 15;
 /** `taken` is a lane that has a terminal already. */
 export type Sitting = 'ended' | 'failed' | 'taken';
 
+export interface User {
+  signal: AbortSignal;
+  /** Asked when a conversation does not open. One that was closed before its first message was never stored. */
+  wantsFreshStart(): Promise<boolean>;
+}
+
 /** Returns when the user has left the agent, and all that it started has gone. */
-export async function sit(workspace: string, lane: number, signal: AbortSignal): Promise<Sitting> {
+export async function sit(workspace: string, lane: number, user: User): Promise<Sitting> {
   const reserved = readReserved(workspace, lane);
   if (!reserved?.seat) {
     throw new Refusal({ cause: 'No agent is waiting for a terminal in this lane.', remedy: 'Take the story over.' });
@@ -33,50 +38,45 @@ export async function sit(workspace: string, lane: number, signal: AbortSignal):
   try {
     const config = { ...readConfig(workspace), agent: seat.agent, roles: {}, fallback: [], escalate: undefined };
     const { usual: agent } = await Crew.hire(workspace, config);
+    const place = { ...reserved, seat, journal, signal: AbortSignal.any([user.signal, claim.askedToGo]) };
     const { resumable } = recordOf(journal.read(), story);
-    const earlier = resumable?.isUsers && resumable.agent === agent.key && resumable.lane === lane;
-    const open = async (resumed?: Resumable) => {
-      const { command, env, input, conversation, terms } = invocationOf(agent, reserved, journal, resumed);
-      const seated = (id?: string) => {
-        const fresh =
-          id === undefined ? undefined : { conversation: id, agent: agent.key, lane, costUsd: 0, tokens: 0 };
-        const latest = id === resumed?.conversation ? resumed : fresh;
-        journal.append({ type: 'seated', story, pid: process.pid, resumable: latest && { ...latest, isUsers: true } });
-      };
-      const first = resumed?.conversation ?? conversation;
-      seated(first);
-      const since = Date.now();
-      const stop = AbortSignal.any([signal, claim.askedToGo]);
-      const exit = await launchInTerminal({
-        command,
-        input,
-        env,
-        cwd: seat.cwd,
-        mark: seatMark(workspace, lane),
-        signal: stop,
-      });
-      const last = agent.latestConversation?.(terms, since) ?? first;
-      if (last !== first) seated(last);
-      return !exit.cutOff && exit.code !== 0 && exit.seconds < FALSE_START_SECONDS ? 'failed' : 'ended';
-    };
-    // A conversation that was closed before its first message was never stored.
-    if (earlier && !agent.lacks.resume && (await open(resumable)) === 'ended') return 'ended';
-    return await open();
+    if (resumable?.isUsers && canResume(agent, resumable, lane)) {
+      if ((await open(agent, place, resumable)) === 'ended' || !(await user.wantsFreshStart())) return 'ended';
+    }
+    return await open(agent, place);
   } finally {
     journal.append({ type: 'left', story });
     claim.release();
   }
 }
 
-function invocationOf(agent: Member, reserved: ReservedLane, journal: Journal, resumed?: Resumable) {
-  const { workspace, lane, story, seat } = reserved;
-  if (!agent.inTerminal || !seat) throw noScreen(agent.name);
+type Place = Required<ReservedLane> & { journal: Journal; signal: AbortSignal };
+
+async function open(agent: Member, place: Place, resumed?: Resumable): Promise<Sitting> {
+  const { workspace, lane, story, seat, journal, signal } = place;
+  if (!agent.inTerminal) throw noScreen(agent.name);
   const { attempts, reservation } = recordOf(journal.read(), story);
   const terms = termsOf(agent, seat, { workspace, lane, story, attempt: attempts + 1 }, childEnvironment());
-  const isTakeOver = reservation?.submitted === undefined;
-  const sentence = !resumed ? SENTENCES.start : isTakeOver ? SENTENCES.takeOver : SENTENCES.again;
-  const invocation: Invocation = agent.inTerminal({ ...terms, resume: resumed?.conversation }, sentence);
-  return { ...invocation, env: { ...terms.env, ...invocation.env }, terms };
+  const sentence = !resumed ? 'start' : reservation?.submitted === undefined ? 'takeOver' : 'again';
+  const { env, conversation, ...call } = agent.inTerminal(
+    { ...terms, resume: resumed?.conversation },
+    SENTENCES[sentence],
+  );
+
+  const seated = (id: string | undefined) => {
+    const totals = (id === resumed?.conversation ? resumed : undefined) ?? { costUsd: 0, tokens: 0 };
+    const resumable =
+      id === undefined ? undefined : { ...totals, conversation: id, program: agent.program, lane, isUsers: true };
+    journal.append({ type: 'seated', story, pid: process.pid, resumable });
+  };
+  const first = resumed?.conversation ?? conversation;
+  const since = Date.now();
+  seated(first);
+  const mark = seatMark(workspace, lane);
+  const exit = await launchInTerminal({ ...call, env: { ...terms.env, ...env }, cwd: seat.cwd, mark, signal });
+  const last = agent.latestConversation?.(terms, since) ?? first;
+  if (last !== first) seated(last);
+  return !exit.cutOff && exit.code !== 0 && exit.seconds < FALSE_START_SECONDS ? 'failed' : 'ended';
 }
 
 export function noScreen(agent: string): Refusal {

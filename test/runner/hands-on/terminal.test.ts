@@ -3,6 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { takeOver } from '../../../src/runner/hands-on/decisions';
 import { describePosix } from '../../support/builders';
 import { until } from '../../support/editor/condition';
+import { CLI, Command } from '../../support/engine/command';
 import type { Project } from '../../support/engine/project';
 import { cardOf, openTerminal, projectWithScreen } from '../../support/engine/terminal';
 
@@ -63,7 +64,7 @@ describePosix('an agent in a terminal', () => {
 
     user.quit();
     await user.terminal.exits(0);
-    await project.ralph('run').exits(0);
+    assert.match((await project.ralph('run').exits(0)).stdout, /A's lane was edited after it landed/);
     assert.deepEqual(project.files(), ['src/A.txt', 'src/B.txt', 'src/C.txt', 'src/base.txt']);
     assert.match(project.git('log', '--glob=refs/ralph', '--name-only', '--format='), /late\.txt/);
   });
@@ -179,6 +180,20 @@ describePosix('Take Over and Hand Back', () => {
     assert.deepEqual([project.landed('half.txt'), await project.board()], ['half\nmore', { A: 'done verified 1' }]);
   });
 
+  it('land nothing half done for a user who only looked, whatever agent and model that run was given', async () => {
+    const config = { agent: { kind: 'command' as const, command: ['true'] } };
+    const project = projectWithScreen({ agent: { A: 'echo half >half.txt; hold A' }, config });
+    const first = project.ralph('run', '--agent', 'claude', '--model', 'opus');
+    await project.stage.held('A');
+    await first.signal('SIGTERM').exits(130);
+    await takeOverInEditor(project, 'A');
+    const run = project.ralph('run');
+    (await openTerminal(project, 'A')).quit();
+    await run.exits(1);
+    assert.match(screens(project)[0], new RegExp(`--resume ${conversationIn(project.stage.notes()[0])}`));
+    assert.deepEqual(await project.board(), { A: 'needs-you reserved 0' });
+  });
+
   it('leave a story headless for the rest of an interactive run', async () => {
     const { project, run } = await inTerminal();
     await project.ralph('hand-back', 'A').exits(0);
@@ -236,6 +251,18 @@ describePosix('Open Lane', () => {
     project.stage.release('B');
     await run.exits(0);
     assert.deepEqual([project.files(), project.stage.turns()], [['mine.txt', 'src/B.txt', 'src/base.txt'], ['B#1']]);
+  });
+
+  it('is no workspace of its own to a command that is typed in it', async () => {
+    const project = projectWithScreen({ stories: ['A', 'B'] });
+    project.git('add', '.ralph');
+    project.git('commit', '-m', 'Plan');
+    const lane = (await project.ralph('open-lane', 'A').exits(0)).stdout.trim();
+    const inLane = (...args: string[]) => new Command([process.execPath, CLI, ...args], lane, project.env);
+    project.write({ [`${lane}/mine.txt`]: 'mine\n' });
+    await inLane('check-now', 'A').exits(0);
+    assert.match((await inLane('run').exits(2)).stderr, /This folder is a lane/);
+    assert.deepEqual(await project.board(), { A: 'done verified 1', B: 'ready 0' });
   });
 
   it('loses no earlier work when the lane is deleted', async () => {
