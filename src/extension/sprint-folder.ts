@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Checkup, FolderState } from '../protocol/sidebar';
 import type { Live } from '../protocol/socket';
+import { lostCommits } from '../runner/confirmed-board';
 import { joinRunner, type RunnerLink } from '../runner/link';
-import type { Board } from '../sprint/board';
+import { withoutCommits, type Board } from '../sprint/board';
 import { toProblem } from '../sprint/problem';
 import { BoardReader } from '../store/board-reader';
 import { readConfig } from '../store/config-file';
@@ -37,6 +38,8 @@ export class SprintFolder implements vscode.Disposable {
   private settling: NodeJS.Timeout | undefined;
   private starting: Promise<void> | undefined;
   private checkup: Checkup | undefined;
+  private lost: string[] = [];
+  private isConfirming = false;
   private isDisposed = false;
 
   constructor(readonly workspaceFolder: vscode.WorkspaceFolder) {
@@ -97,6 +100,7 @@ export class SprintFolder implements vscode.Disposable {
   async refresh(): Promise<void> {
     await (this.joining ??= this.join().finally(() => (this.joining = undefined)));
     this.publish();
+    void this.confirm();
   }
 
   /** Shows the loop as running from the moment that it is asked for. */
@@ -153,6 +157,22 @@ export class SprintFolder implements vscode.Disposable {
     });
   }
 
+  /** Asks git whether what has landed is still there. */
+  private async confirm(): Promise<void> {
+    if (this.isConfirming || !vscode.workspace.isTrusted) return;
+    this.isConfirming = true;
+    try {
+      const lost = await lostCommits(this.path, this.readBoard());
+      if (isDeepStrictEqual(lost, this.lost) || this.isDisposed) return;
+      this.lost = lost;
+      this.publish();
+    } catch {
+      // The board says what is wrong with the files, and a run what is wrong with git.
+    } finally {
+      this.isConfirming = false;
+    }
+  }
+
   private hear(live: Live): void {
     this.live = live;
     this.liveChanged.fire();
@@ -171,7 +191,7 @@ export class SprintFolder implements vscode.Disposable {
   private readFiles(): FolderState {
     let board: Board | undefined;
     try {
-      board = this.readBoard();
+      board = withoutCommits(this.readBoard(), this.lost);
       readConfig(this.path);
       return { board };
     } catch (error) {

@@ -22,8 +22,9 @@ export class OutputLog {
   }
 
   write(lines: readonly string[]): void {
-    const text = `${lines.join('\n')}\n`;
-    const room = this.pastHead > 0 ? 0 : boundary(text, Math.max(0, HEAD_LENGTH - this.head.length));
+    const isPastHead = this.pastHead > 0;
+    const text = `${(isPastHead ? lines.map((line) => this.endOf(line)) : lines).join('\n')}\n`;
+    const room = isPastHead ? 0 : boundary(text, Math.max(0, HEAD_LENGTH - this.head.length));
     if (room > 0) this.head += this.keep(text.slice(0, room));
     if (text.length <= room) return;
     this.pastHead += text.length - room;
@@ -41,6 +42,13 @@ export class OutputLog {
     } finally {
       closeSync(this.descriptor);
     }
+  }
+
+  /** No more of a line can stay, and to copy the rest would fill memory with garbage. */
+  private endOf(line: string): string {
+    const cut = boundary(line, Math.max(0, line.length - TAIL_LENGTH - LONGEST_KEY));
+    this.pastHead += cut;
+    return line.slice(cut);
   }
 
   private keep(text: string): string {

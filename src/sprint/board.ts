@@ -96,6 +96,15 @@ export function toBoard(sprint: Sprint, ledger: Ledger, running: boolean): Board
   };
 }
 
+/** A story whose commit has left the branch is done only on the word of its `passes`. */
+export function withoutCommits(board: Board, lost: readonly string[]): Board {
+  const isLost = ({ landed }: Card) => landed !== undefined && lost.includes(landed.commit);
+  const cards = board.cards.map((card) =>
+    isLost(card) ? { ...card, attempts: 0, verified: false, landed: undefined } : card,
+  );
+  return { ...board, cards };
+}
+
 /** An agent gets the user's words whole, and a screen gets them without any key that they gave it. */
 function shown(guidance: readonly Guidance[]): Guidance[] {
   return guidance.map((one) => ({ ...one, text: maskShapes(one.text) }));

@@ -8,8 +8,6 @@ import { describeProblem } from './problem';
 import { hasTerminal } from './reservation';
 import { dollars, duration, oneLine, plural, shorten } from './text';
 
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
-
 export const STATE_NAMES: Record<State, string> = {
   'needs-you': 'Needs you',
   running: 'Running',
@@ -90,7 +88,9 @@ export function describeUsage({
   isEstimate,
 }: Pick<Card, 'costUsd' | 'tokens' | 'isEstimate'>): string[] {
   const cost = `${dollars(costUsd)}${isEstimate ? ' (estimate)' : ''}`;
-  return [tokens > 0 && `${COMPACT.format(tokens)} tokens`, costUsd > 0 && cost].filter((part) => part !== false);
+  return [tokens > 0 && `${tokens.toLocaleString('en', { notation: 'compact' })} tokens`, costUsd > 0 && cost].filter(
+    (part) => part !== false,
+  );
 }
 
 export function nameWait({ reason, agent }: Wait): string {

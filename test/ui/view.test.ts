@@ -1,10 +1,18 @@
 import assert from 'node:assert/strict';
 import { until } from '../support/editor/condition';
 import { editorFixture } from '../support/editor/fixture';
-import { createProject } from '../support/engine/project';
+import { BRANCH, createProject } from '../support/engine/project';
 
 describe('the view', function () {
   const open = editorFixture(this);
+
+  it('stops calling a story verified once its commit has left the branch', async () => {
+    const project = createProject();
+    await project.ralph('run').exits(0);
+    project.git('branch', '--force', BRANCH, 'main');
+    const { view } = await open(project);
+    await view.story('A', 'Done, unverified').waitFor();
+  });
 
   it('works by keyboard, as a native tree does', async () => {
     const project = createProject({
