@@ -10,6 +10,8 @@ import { printable, shellWord } from './terminal-text';
 
 /** Of one agent run's output. Its own log has the rest. */
 const MAX_AGENT_LINES = 2000;
+/** Nobody could read more, and drawing them would hold the editor up. */
+const MAX_LINES_A_SECOND = 100;
 const MAX_LINE_LENGTH = 400;
 const FAILURE_LINES = 12;
 
@@ -24,6 +26,7 @@ export class Narrator {
   /** What each running story's agent is doing now. */
   readonly activities = new Map<string, string>();
   private readonly agentLines = new Map<string, number>();
+  private burst = { second: 0, lines: 0 };
   private readonly file: string;
 
   constructor(
@@ -67,12 +70,16 @@ export class Narrator {
 
     const told = this.agentLines.get(story) ?? 0;
     const isNotable = event.type === 'denied' || event.type === 'error';
-    this.agentLines.set(story, told + lines.length);
-    if (told >= MAX_AGENT_LINES && !isNotable) {
+    const second = Math.floor(performance.now() / 1000);
+    if (second !== this.burst.second) this.burst = { second, lines: 0 };
+    if (!isNotable && (told >= MAX_AGENT_LINES || this.burst.lines >= MAX_LINES_A_SECOND)) {
       this.onChange();
       return;
     }
-    if (told + lines.length >= MAX_AGENT_LINES && !isNotable) lines.push('(The rest is in the agent log.)');
+    this.agentLines.set(story, told + lines.length);
+    this.burst.lines += lines.length;
+    const isFull = told + lines.length >= MAX_AGENT_LINES || this.burst.lines >= MAX_LINES_A_SECOND;
+    if (isFull && !isNotable) lines.push('(The agent log has more.)');
     this.say(lines.map((line) => `  ${GLYPHS.quote} ${shorten(line, MAX_LINE_LENGTH)}`).join('\n'), !isNotable);
   }
 }
