@@ -29,7 +29,9 @@ await build({
 
 const built = entryPoints.sort().map((file) => file.replace(/^test/, 'out').replace(/\.ts$/, '.mjs'));
 const mocha = createRequire(import.meta.url).resolve('mocha/bin/mocha.js');
-const options = ['--timeout', '120000', '--fail-zero', ...args.slice(split + 1)];
+// Engine tests spend much of their time waiting for processes.
+const jobs = chosen.length > 0 ? [] : ['--parallel', '--jobs', '3'];
+const options = ['--timeout', '120000', '--fail-zero', ...jobs, ...args.slice(split + 1)];
 const { status } = spawnSync(process.execPath, ['--enable-source-maps', mocha, ...options, ...built], {
   stdio: 'inherit',
 });
