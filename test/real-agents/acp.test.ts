@@ -43,7 +43,9 @@ describe('OpenCode over ACP', function () {
 function itGoesOnAfterARefusal(sprint: Sprint, tokens: number): void {
   it('runs an allowed command, is refused one that is joined to it, and goes on', async () => {
     const moves = [run('note allowed'), run('note joined && botch'), write('src/B.txt', 'B\n'), say('Done.')];
-    const { project } = await sprint(({ turn }) => moves[turn], { config: { permissions: { allow: ['note'] } } });
+    const { project } = await sprint(({ turn }) => moves[turn], {
+      config: { permissions: { allow: ['note'] }, limits: { askSeconds: 1 } },
+    });
     assert.match((await project.ralph('run').exits(0)).stdout, /not allowed to run: note joined && botch/);
     assert.deepEqual([project.stage.notes(), project.files()], [['allowed'], ['src/B.txt', 'src/base.txt']]);
     assert.equal(JSON.parse((await project.ralph('status', '--json').exits(0)).stdout).tokens, tokens);
