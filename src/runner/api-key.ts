@@ -1,9 +1,10 @@
 import type { Agent } from '../agents/agent';
-import { childEnvironment, without } from '../process/environment';
+import { childEnvironment } from '../process/environment';
 import type { Config } from '../sprint/config';
 import { readConfig, saveConfig } from '../store/config-file';
 import { Crew, type Overrides } from './crew';
 import type { Interviewer } from './set-up/interviewer';
+import { withoutKey } from './terms';
 
 /** A warning, if a key in the environment would have a subscriber billed by use, and they have not chosen that. */
 export async function meteredKeyWarning(
@@ -14,7 +15,7 @@ export async function meteredKeyWarning(
   const env = childEnvironment();
   for (const { account } of config.useApiKey === undefined ? agents : []) {
     if (!account || !env[account.keyVariable]) continue;
-    if (!(await account.isSubscriber(without(env, new Set([account.keyVariable])), workspace))) continue;
+    if (!(await account.isSubscriber(withoutKey({ account }, env), workspace))) continue;
     return `${account.keyVariable} is set, so you would pay by use, and not by your subscription.`;
   }
   return undefined;

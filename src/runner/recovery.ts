@@ -4,7 +4,7 @@ import { recordOf } from '../sprint/ledger';
 import { Journal } from '../store/journal';
 import { safeName } from '../store/paths';
 import type { Run } from './context';
-import { keepLeftover, saveSnapshot, secretTest } from './work';
+import { baseOf, keepLeftover, saveSnapshot, secretTest } from './work';
 import type { Project } from './workshop';
 
 /** Brings the journal in line with git, and saves what a killed runner left in its lane. Its orphans have been ended. */
@@ -47,7 +47,7 @@ export async function saveInterruptedTurn({ workspace, repository, secrets }: Pr
       if (snapshot.tree !== turn.last) await keepLeftover({ repository, journal }, turn, snapshot.tree);
       return;
     }
-    const base = { commit: turn.base, tree: (await repository.treeOf(turn.base)) ?? '' };
+    const base = await baseOf({ repository }, turn);
     const { report } = recordOf(journal.read(), turn.story);
     await saveSnapshot({ repository, journal }, turn.story, base, snapshot, report);
   }, secretTest({ secrets }));

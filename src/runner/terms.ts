@@ -32,12 +32,11 @@ interface Turn extends Pick<ReservedLane, 'workspace' | 'lane' | 'story'> {
 export function termsOf(agent: Agent, { withholdsKey, ...grant }: Grant, turn: Turn, env: Environment): Terms {
   const scratch = path.join(laneHome(turn.workspace, turn.lane), '.agent');
   mkdirSync(scratch, { recursive: true, mode: 0o700 });
-  const withheld = withholdsKey && agent.account ? [agent.account.keyVariable] : [];
   return {
     ...grant,
     scratch,
     env: {
-      ...without(env, new Set(withheld)),
+      ...(withholdsKey ? withoutKey(agent, env) : env),
       RALPH_LANE: String(turn.lane),
       RALPH_ROLE: 'builder',
       RALPH_STORY_ID: turn.story,
@@ -45,4 +44,9 @@ export function termsOf(agent: Agent, { withholdsKey, ...grant }: Grant, turn: T
       RALPH_REPORT: path.join(grant.cwd, REPORT_FILE),
     },
   };
+}
+
+/** Less the API key that would have the agent billed by use. */
+export function withoutKey({ account }: Pick<Agent, 'account'>, env: Environment): Environment {
+  return account ? without(env, new Set([account.keyVariable])) : env;
 }

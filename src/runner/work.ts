@@ -45,6 +45,12 @@ export async function keep({ repository, journal }: Keeper, story: string, commi
   await repository.keep(commit, `${safeName(journal.branch)}/${safeName(story)}`);
 }
 
+/** What a turn's work sits on. */
+export async function baseOf({ repository }: Pick<Run, 'repository'>, turn: Turn | undefined): Promise<Revision> {
+  const commit = turn?.base ?? '';
+  return { commit, tree: (await repository.treeOf(commit)) ?? '' };
+}
+
 /** Keeps what a lane held after its story had done with it, and returns the commit. */
 export async function keepLeftover(run: Keeper, { story, base }: Turn, tree: string): Promise<string> {
   const commit = await run.repository.commitTree(tree, base, `Left in the lane after ${story}`);

@@ -1,6 +1,6 @@
 import type { Agent, Health } from '../../agents/agent';
 import { knownAgents } from '../../agents/catalogue';
-import { childEnvironment, without } from '../../process/environment';
+import { childEnvironment } from '../../process/environment';
 import { adoptLoginPath } from '../../process/login-path';
 import type { AgentSetting } from '../../sprint/agent-config';
 import { findingOf, type Finding } from '../../sprint/checkup';
@@ -14,6 +14,7 @@ import { meteredKeyWarning } from '../api-key';
 import { kindOf, requireMember, spelledOut, type Member } from '../crew';
 import { shortfalls } from '../shortfalls';
 import { shellWord } from '../terminal-text';
+import { withoutKey } from '../terms';
 import { howToSignIn } from '../trouble';
 
 export const UNTRIED = 'Built from its documents, and tested only on a stand-in.';
@@ -59,8 +60,8 @@ export async function examineAgents(workspace: string, config: Config, stories: 
 
 /** As the agent would be in a run: an API key that it will not be given signs nobody in. */
 export function healthOf(agent: Agent, workspace: string, useApiKey?: boolean): Promise<Health> {
-  const withheld = useApiKey === false && agent.account ? [agent.account.keyVariable] : [];
-  return agent.health(without(childEnvironment(), new Set(withheld)), workspace);
+  const env = childEnvironment();
+  return agent.health(useApiKey === false ? withoutKey(agent, env) : env, workspace);
 }
 
 export function describeHealth({ version, isSignedIn }: Health): string[] {

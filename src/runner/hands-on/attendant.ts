@@ -11,7 +11,7 @@ import { laneNumbers, readReserved, unmarkReserved } from '../../store/reserved-
 import { brief, REPORT_FILE } from '../briefing';
 import type { Run } from '../context';
 import { clearReport, learnFrom, readReport } from '../report-file';
-import { keepLeftover, saveSnapshot } from '../work';
+import { baseOf, keepLeftover, saveSnapshot } from '../work';
 import { writePrompt } from './reserve';
 import { isSeated, vacate } from './seat-claim';
 
@@ -29,10 +29,10 @@ export class Attendant {
   /** Does whatever is due. Work that is to go through the gate is left awaiting it. */
   async tend(sprint: Sprint): Promise<void> {
     const { workspace, journal } = this.run;
-    const board = toBoard(sprint, journal.read(), true);
-    for (const [story, { reservation }] of [...journal.read().stories]) {
-      const card = board.cards.find(({ id }) => id === story);
-      if (reservation) await this.tendStory(story, reservation, board, card);
+    const reserved = this.reservations();
+    if (reserved.length > 0) {
+      const board = toBoard(sprint, journal.read(), true);
+      for (const [story, reservation] of reserved) await this.tendStory(story, reservation, board);
     }
     // A crash can come between the marking of a lane and the journal's line.
     for (const lane of laneNumbers(workspace)) {
@@ -44,13 +44,20 @@ export class Attendant {
 
   /** For a stop, which ends every agent. Their conversations can go on in a later run. */
   async closeTerminals(): Promise<void> {
-    for (const [story, { reservation }] of [...this.run.journal.read().stories]) {
-      if (reservation?.terminal !== undefined) await this.release(story, reservation);
+    for (const [story, reservation] of this.reservations()) {
+      if (reservation.terminal !== undefined) await this.release(story, reservation);
     }
   }
 
-  private async tendStory(story: string, reservation: Reservation, board: Board, card?: Card): Promise<void> {
+  private reservations(): [string, Reservation][] {
+    return [...this.run.journal.read().stories].flatMap(([story, { reservation }]) =>
+      reservation ? [[story, reservation]] : [],
+    );
+  }
+
+  private async tendStory(story: string, reservation: Reservation, board: Board): Promise<void> {
     const { workspace, journal, lanes } = this.run;
+    const card = board.cards.find(({ id }) => id === story);
     const isWanted = card !== undefined && isOpen(card);
     const hasSeat = await isSeated(workspace, reservation.lane);
     const isLost = !existsSync(reservation.folder) || !readReserved(workspace, reservation.lane);
@@ -92,7 +99,7 @@ export class Attendant {
     const { reservation, report: awaiting } = recordOf(journal.read(), card.id);
     const wasReported = existsSync(path.join(lane.folder, REPORT_FILE));
     const { report, remark } = readReport(lane, secrets.mask);
-    const [snapshot, base] = await Promise.all([lane.snapshot(), this.baseOf(lane)]);
+    const [snapshot, base] = await Promise.all([lane.snapshot(), baseOf(this.run, lane.turn)]);
     const isNew = snapshot.tree !== (reservation?.submitted ?? reservation?.first);
     if (isNew || wasReported || reservation?.due === 'check') {
       await saveSnapshot(run, card.id, base, snapshot, wasReported ? report : (awaiting ?? report));
@@ -136,7 +143,7 @@ export class Attendant {
     if (!isWhole) lanes.forget(number);
     const { lane } = await lanes.at(number);
     if (lane.turn?.story === story && lane.turn.last === undefined) {
-      const [snapshot, base] = await Promise.all([lane.snapshot(), this.baseOf(lane)]);
+      const [snapshot, base] = await Promise.all([lane.snapshot(), baseOf(this.run, lane.turn)]);
       const isNew = isWhole && snapshot.tree !== submitted;
       if (isNew && recordOf(journal.read(), story).landed) {
         const commit = await keepLeftover(this.run, lane.turn, snapshot.tree);
@@ -151,10 +158,5 @@ export class Attendant {
     unmarkReserved(workspace, number);
     lanes.forget(number);
     journal.append({ type: 'released', story });
-  }
-
-  private async baseOf({ turn }: Lane) {
-    const commit = turn?.base ?? '';
-    return { commit, tree: (await this.run.repository.treeOf(commit)) ?? '' };
   }
 }
