@@ -46,6 +46,19 @@ describe('working on a story yourself', function () {
     assert.deepEqual(project.stage.turns(), ['T-1#1', 'T-1#1']);
   });
 
+  it('runs one story in a terminal that is named for it, and no other', async () => {
+    const project = projectWithScreen({ stories: ['A', 'B'] });
+    const { editor, view } = await open(project);
+    await editor.runCommand('Ralph: Run Story in Terminal');
+    await editor.quickInput.pick('B: Story B');
+    await editor.terminalText('Screen is up');
+    await editor.page.locator('.part.panel').getByText('B: Story B').first().waitFor();
+    await editor.typeInTerminal(`work; report '{}'`);
+    await editor.toasts.getByText('1 of 2 stories done.').waitFor();
+    await view.button('Start Loop').waitFor();
+    assert.deepEqual(await project.board(), { A: 'ready 0', B: 'done verified 1' });
+  });
+
   it('opens a lane in a window, whose view sends the mend through the gate', async () => {
     const project = projectWithScreen({ agent: { A: 'botch' }, config: { limits: { attempts: 1 } } });
     await project.ralph('run').exits(1);
