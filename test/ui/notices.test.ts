@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { BoardTab } from '../support/editor/board-tab';
+import { until } from '../support/editor/condition';
 import { editorFixture } from '../support/editor/fixture';
 import { createProject } from '../support/engine/project';
+import { projectWithClaude } from '../support/engine/recorded-claude';
 
 describe("the view's notices and marks", function () {
   const open = editorFixture(this);
@@ -65,5 +67,46 @@ describe("the view's notices and marks", function () {
     await editor.page.getByRole('menuitem', { name: 'Review Story' }).waitFor();
     await editor.screenshot('notice-undo');
     assert.equal(await editor.page.getByRole('menuitem', { name: 'Undo Story' }).count(), 0);
+  });
+
+  it('follow a sign-in', async () => {
+    const project = projectWithClaude({ agent: { A: 'replay not-logged-in' } });
+    project.stage.install(
+      'claude',
+      `case "$*" in
+        --version) echo 2.1.358;;
+        'auth status') printf '{"loggedIn": %s}\\n' "$(cat "$STAGE/signed-in" || echo false)"; note status;;
+        'auth login') echo true >"$STAGE/signed-in";;
+        *) exec scripted-agent;;
+      esac`,
+    );
+    const asked = () => project.stage.notes().length;
+    await project.ralph('run').exits(2);
+    const { editor, view } = await open(project);
+    const error = view.notice.getByText('The last run stopped with this error');
+    const mayBeFixed = view.notice.getByText('may be fixed now');
+
+    async function failAgain() {
+      await project.ralph('run').exits(2);
+      await error.waitFor();
+    }
+
+    // The agent confirms the sign-in, so the notice goes.
+    await error.waitFor();
+    await until('the editor has asked the agent', () => asked() > 0);
+    await view.button('Sign In').click();
+    await view.notice.waitFor({ state: 'detached' });
+
+    // With an expired token, the agent says all along that it is signed in. Only Sign In makes the notice quiet.
+    await failAgain();
+    await view.button('Sign In').click();
+    await mayBeFixed.waitFor();
+
+    // So does a sign-in in a terminal of the user's own.
+    await failAgain();
+    await editor.runCommand('Terminal: Create New Terminal');
+    project.write({ '../home/.claude/.credentials.json': '{}' });
+    await editor.runCommand('Terminal: Kill All Terminals');
+    await mayBeFixed.waitFor();
   });
 });

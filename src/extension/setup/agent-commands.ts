@@ -1,13 +1,11 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { AgentPool } from '../../agent-run/agent-pool';
 import { kindOf, resolveAgent, withConfiguredPath } from '../../agent-run/resolved-agent';
 import type { Agent, AgentHealth } from '../../agents/agent';
 import { knownAgents, type AgentListing } from '../../agents/catalogue';
 import { describeHealth, healthOf, UNTESTED_NOTE } from '../../features/doctor/agents';
 import { askOwnProgram, OWN_PROGRAM } from '../../features/setup/questions';
 import { adoptLoginPath } from '../../process/login-path';
-import { isOpen } from '../../sprint/board';
 import { unlessUserError } from '../../sprint/problem';
 import type { AgentSetting } from '../../sprint/settings/agent-config';
 import type { Config } from '../../sprint/settings/config';
@@ -19,6 +17,7 @@ import { editorPrompter } from '../dialogs/prompter';
 import { askChoice, type PickOption } from '../dialogs/questions';
 import { openSignIn, typeCommand } from '../terminals/shell-terminals';
 import type { SprintFolder } from '../workspace/sprint-folder';
+import { latestAgent } from './sign-in';
 
 interface Candidate extends AgentListing {
   /** Undefined when it is not installed. */
@@ -27,9 +26,7 @@ interface Candidate extends AgentListing {
 
 export const agentCommands: CommandHandlers<'chooseAgent' | 'signIn'> = {
   async signIn(folder) {
-    const { agent: latest, cards } = folder.readBoard();
-    const pool = await AgentPool.resolve(folder.path, readConfig(folder.path));
-    openSignIn(folder, pool.agentsFor(cards.filter(isOpen)).find(({ name }) => name === latest) ?? pool.defaultAgent);
+    openSignIn(folder, await latestAgent(folder.path, folder.readBoard()));
   },
 
   async chooseAgent(folder) {

@@ -9,7 +9,7 @@ import { oneLine } from '../../sprint/text';
 import type { SprintFolder } from '../workspace/sprint-folder';
 import { showOwnTerminal } from './own-terminal';
 
-export function openSignIn({ path }: SprintFolder, { name, signIn }: Agent): void {
+export function openSignIn({ path, lastError }: SprintFolder, { name, signIn }: Agent): void {
   if (!signIn)
     throw new UserError({
       cause: t`Ralph Sprint does not know how to sign in to ${name}.`,
@@ -17,7 +17,8 @@ export function openSignIn({ path }: SprintFolder, { name, signIn }: Agent): voi
     });
   const env = { PATH: childEnvironment().PATH };
   const [shellPath, ...shellArgs] = withoutShim(signIn, path, env);
-  showOwnTerminal({ name: t`Sign in to ${name}`, cwd: path, shellPath, shellArgs, env, isTransient: true });
+  const options = { name: t`Sign in to ${name}`, cwd: path, shellPath, shellArgs, env, isTransient: true };
+  lastError.signIn.follow(showOwnTerminal(options));
 }
 
 /** Types a command into a new terminal without pressing Enter. */

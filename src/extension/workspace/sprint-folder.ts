@@ -31,6 +31,7 @@ export class SprintFolder implements vscode.Disposable {
   live = IDLE;
   runner: RunnerLink | undefined;
   readonly drafts: StoryDrafts;
+  readonly lastError: LastError;
 
   private readonly stateChanged = new vscode.EventEmitter<FolderState>();
   private readonly liveChanged = new vscode.EventEmitter<void>();
@@ -48,7 +49,6 @@ export class SprintFolder implements vscode.Disposable {
   private readonly head: HeadWatcher;
   private readonly git: GitFollower;
   private readonly base: BaseFollower;
-  private readonly lastError: LastError;
   /** The file watcher misses a folder that is created together with its parent, and everything written in it later. */
   private readonly poll = new FilePoll(() => this.refreshSoon());
   private readonly subscriptions: vscode.Disposable;
@@ -71,7 +71,7 @@ export class SprintFolder implements vscode.Disposable {
     this.watcherReader = new WatcherReader(this.path);
     this.git = new GitFollower(this.path);
     this.base = new BaseFollower(this.path);
-    this.lastError = new LastError(this.path, memory);
+    this.lastError = new LastError(this.path, memory, () => this.refreshSoon());
     this.drafts = new StoryDrafts(this.uri, storage, () => {
       this.refreshSoon();
       void this.runner?.ask('wake');
@@ -92,6 +92,7 @@ export class SprintFolder implements vscode.Disposable {
       vscode.workspace.onDidSaveTextDocument(({ uri }) => onFile(uri)),
       vscode.window.onDidChangeWindowState(() => this.refreshSoon()),
       this.head,
+      this.lastError.signIn,
       this.poll,
       this.stateChanged,
       this.liveChanged,
