@@ -17,7 +17,7 @@ export function dataIn(text: string, file: string): Record<string, unknown> | un
   if (json === undefined) return undefined;
   try {
     // A file such as `.eslintrc` may be in either format.
-    const isJson = !/\.ya?ml$/.test(file) && /^\s*[{/]/.test(json);
+    const isJson = /\.jsonc?$/.test(file) || (!/\.ya?ml$/.test(file) && /^\s*[{/]/.test(json));
     return Data.safeParse(isJson ? parseJson(json) : parseYaml(json, { logLevel: 'error' })).data;
   } catch {
     // The text is not YAML, or is nested too deeply.
@@ -39,10 +39,11 @@ function exportedObject(root: Node): Node | undefined {
 }
 
 /** A literal as JSON. Undefined for any other code. */
-function jsonOf(node: Node | undefined, depth = 0): string | undefined {
+export function jsonOf(node: Node | undefined, depth = 0): string | undefined {
   if (!node || depth > DEEPEST) return undefined;
   const { type, text } = node;
-  if (/^(true|false|null)$/.test(type) || (type === 'number' && /^(0|[1-9]\d*)(\.\d+)?$/.test(text))) return text;
+  if (/^(true|false|null)$/.test(type)) return text;
+  if (type === 'number') return /^(0|[1-9][\d_]*)(\.\d+)?$/.test(text) ? text.replaceAll('_', '') : undefined;
   if (type === 'property_identifier') return `"${text}"`;
   // An escaped backslash is written alike in both languages.
   if (type === 'string') return /^.([^"\\]|\\\\)*.$/.test(text) ? `"${text.slice(1, -1)}"` : undefined;

@@ -15,6 +15,10 @@ const LIST_MAKER = /^(defineConfig|(tseslint|ts)\.config)$/;
 const PACKAGE_IMPORT = /^(import [^'"]+ from |const [^=]+= require\()['"][@a-z][\w@/.-]*['"]\)?;?$/;
 /** ESLint reads such files by default. It reads any other file only if some block's `files` names it. */
 const READ_BY_DEFAULT = /(\.[cm]?js|\*)"$/;
+/** The options of these choose one layout among several. Any option that is an object could list exceptions. */
+const LAYOUT_RULE =
+  /^(@stylistic\/(\w+\/)?)?(semi|quotes|indent|comma-(dangle|style)|brace-style|[\w-]*spac(e|ed|ing)\b[\w-]*)$/;
+const LAYOUT_CHOICE = /^("(always(-multiline)?|never|single|double|tab|first|last|1tbs|stroustrup)"|[24])$/;
 const LEVELS = ['off', 'warn', 'error'];
 const [OFF, ERROR] = [0, 2];
 const DEEPEST = 20;
@@ -50,6 +54,7 @@ export function lintsNoLess(trees: Trees, file: string, texts: [before: string, 
     const known = rules.filter(({ name }) => name === rule.name);
     const old = known.find((one) => one.scope === rule.scope && removed.includes(one));
     if (rule.level !== ERROR) return false;
+    if (LAYOUT_RULE.test(rule.name) && LAYOUT_CHOICE.test(rule.options)) return true;
     if (old && old.level !== OFF) return old.options === rule.options;
     // Options may be looser than those that the rule has elsewhere.
     return rule.options === '' || (old ? known.length === 1 : !inherits && known.length === 0);

@@ -11,7 +11,7 @@ import { compare, ignoringListedFiles, protectedChange } from './parts';
 import { isInert } from './paths';
 import { reachOf } from './reach/reach';
 import { isRevert } from './reverts';
-import { inheritedSettings, settingsIn, type GuardPlaces } from './settings';
+import { inheritedSettings, settingsIn, toolsInUse, type GuardPlaces } from './settings';
 import { newSuppressions } from './suppressions';
 import { changesProduct } from './tests/removed-code';
 import { inspectTests } from './tests/tests';
@@ -71,10 +71,10 @@ export async function inspectTrees(
   const isListed = matcher(workspace, rules.mayChange);
   const mayChange = (file: string) => isListed(file) || (rules.isApproved?.(file) ?? false);
   const reach = await trees.settle(() => reachOf(trees.from, workspace, rules.scripts));
-  const settings = await trees.settle(() => [
-    ...withoutMoved(settingsIn(trees, reach, places), trees, workspace, reach),
-    ...inheritedSettings(trees),
-  ]);
+  const settings = await trees.settle(() => {
+    const use = toolsInUse(trees.from, reach, places);
+    return [...withoutMoved(settingsIn(trees, use, places), trees, workspace, reach), ...inheritedSettings(trees, use)];
+  });
   const changesTo = (isUnused: boolean) =>
     settings.filter((part) => (part.isUnused ?? false) === isUnused).flatMap((part) => compare(trees, part));
   const ignoring = ignoringListedFiles(trees);

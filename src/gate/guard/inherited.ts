@@ -22,14 +22,14 @@ export function inheritedBy(tree: GitTree, configurations: Part[], hasOwnRule: (
   }
 
   const parts = new Map(configurations.map((part) => [part.file, part]));
-  for (const { file, subject, harmless } of parts.values()) {
+  for (const { file, message, harmless } of parts.values()) {
     const { code } = readSource(file, tree.text(file) ?? '');
     const names = [...code.matchAll(REFERENCE)].flatMap(
       ([, list = '']) => list.match(/[@.\w][^"'\s,]*(?=["'])/g) ?? [],
     );
     for (const base of names.flatMap((name) => fileOf(name, folderOf(file)) ?? [])) {
       const isProjectCode = (PRODUCT.test(base) || inTestFolder(base)) && !SETTINGS_NAME.test(base);
-      if (!parts.has(base) && !hasOwnRule(base) && !isProjectCode) parts.set(base, { file: base, subject, harmless });
+      if (!parts.has(base) && !hasOwnRule(base) && !isProjectCode) parts.set(base, { file: base, message, harmless });
     }
   }
   return [...parts.values()].slice(configurations.length);

@@ -13,8 +13,8 @@ const COMPILED = /\.(c|cc|cpp|cxx|h|hpp|m|s|f90|go|java)$/;
 /** A file, or a part of one, that must stay as it is. */
 export interface Part {
   file: string;
-  /** Starts a sentence: "A commit hook". */
-  subject: string;
+  /** Says that the part is changed: "A commit hook is changed." */
+  message: string;
   /** Picks the part that matters. Without it the whole file counts, and so does adding or deleting the file. */
   read?: SettingsReader;
   harmless?: HarmlessEdits;
@@ -22,36 +22,28 @@ export interface Part {
   isUnused?: boolean;
 }
 
-const SENTENCES = {
-  added: (subject: string) => `${subject} is added.`,
-  changed: (subject: string) => `${subject} is changed.`,
-  deleted: (subject: string) => `${subject} is deleted.`,
-  notExecutable: (subject: string) => `${subject} is no longer executable.`,
-};
-
 /** Returns no finding if the part's meaning is unchanged. `ignoring` removes the text that is allowed to differ. */
 export function compare(trees: Trees, part: Part, ignoring = (text: string) => text): GuardFinding[] {
   const { from, to } = trees;
-  const { file, subject, read = whole, harmless = {}, isUnused } = part;
+  const { file, message, read = whole, harmless = {}, isUnused } = part;
   const [old, current] = [from.files.get(file), to.files.get(file)];
-  const say = (edit: keyof typeof SENTENCES, lines = {}) => {
-    const sentence = SENTENCES[edit](subject);
-    return [finding(file, isUnused ? `${sentence} The check does not use it.` : sentence, lines)];
-  };
-  if (old?.mode === EXECUTABLE && current && current.mode !== EXECUTABLE && !part.read) return say('notExecutable');
+  const say = (detail: string | undefined, lines = {}) => [
+    finding(file, [message, detail, isUnused && 'The check does not use it.'].filter(Boolean).join(' '), lines),
+  ];
+  if (old?.mode === EXECUTABLE && current && current.mode !== EXECUTABLE && !part.read)
+    return say('The file is no longer executable.');
   if (old?.id === current?.id) return [];
 
   const [before, after] = [from.text(file), to.text(file)];
-  const edit = !current ? 'deleted' : old ? 'changed' : 'added';
-  if (before === undefined || after === undefined || `${before}${after}`.includes('\0')) return say(edit);
+  const detail = !current ? 'The file is deleted.' : old ? undefined : 'The file is new.';
+  if (before === undefined || after === undefined || `${before}${after}`.includes('\0')) return say(detail);
 
   const [was, is] = [read(ignoring(before), file), read(ignoring(after), file)];
   // Reformatting can put a harmless setting on a line of its own in only one version, so both forms are compared.
   const isKept = isSame(was, is) || isSame(...withoutHarmless(trees, was, is, harmless));
   if (isKept && (part.read || (old && current))) return [];
   if (harmless.accepts?.(ignoring(before), ignoring(after))) return [];
-  const [oldLines, newLines] = [read(before, file), read(after, file)];
-  return say(current && oldLines.length === 0 && part.read ? 'added' : edit, difference(oldLines, newLines));
+  return say(detail, difference(read(before, file), read(after, file)));
 }
 
 function isSame(before: SourceEntry[], after: SourceEntry[]): boolean {
@@ -115,9 +107,9 @@ export function ignoringListedFiles({ changed, from, to }: Trees): (text: string
 
 /** Any change at all counts here, even to a comment. */
 export function protectedChange({ from, to }: Trees, file: string): GuardFinding {
-  const edit = !to.files.has(file) ? 'deleted' : from.files.has(file) ? 'changed' : 'added';
   const [before, after] = [from.text(file), to.text(file)];
   const lines =
     before === undefined || after === undefined ? {} : difference(verbatim(before, file), verbatim(after, file));
-  return finding(file, SENTENCES[edit]('A protected file'), lines);
+  if (!to.files.has(file)) return finding(file, 'A protected file is deleted.', lines);
+  return finding(file, from.files.has(file) ? 'A protected file is changed.' : 'A protected file is added.', lines);
 }

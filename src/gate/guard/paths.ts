@@ -21,7 +21,8 @@ const TEST_NAMES = [
 /** Matches scripts such as `run-test.sh`, which are named like tests but only run or support them. */
 const RUNNER = /(^|\/)(run|ci)[_-](\w+[_-])?test\.\w+$|(^|\/)test[_-](all|runner|helpers?|utils?|lib)\.\w+$/;
 
-const OUTPUT_FOLDER = /^(?:\*\*\/|\.\/)?(dist|build|out|coverage|node_modules)(?:\/(?:\*\*(?:\/\*)?)?)?$/;
+const OUTPUT_FOLDER = /^(dist|build|out|coverage|node_modules)$/;
+const ONE_NAME = /^(?:\*\*\/|\.\/|\/)?([\w.-]+)(?:\/(?:\*\*(?:\/\*)?)?)?$/;
 
 /** Prose and pictures, which nothing runs. */
 export const isInert = (file: string): boolean => INERT.test(file);
@@ -36,11 +37,16 @@ export function hasTestName(file: string): boolean {
   return TEST_NAMES.some((name) => name.test(file)) && !isFixture(file) && !RUNNER.test(file);
 }
 
-/** Whether a tool may leave out one more pattern: it is within one of `known`, or is output that is not committed. */
+/** Whether a tool may leave out one more pattern: it is within one of `known`, or is output or git ignores it, and is not committed. */
 export function leavesOutNoMore({ from, to }: Trees, pattern: string, known: readonly string[]): boolean {
-  const output = OUTPUT_FOLDER.exec(pattern)?.[1];
-  if (output !== undefined) {
-    return [...from.files.keys(), ...to.files.keys()].every((file) => !`/${file}/`.includes(`/${output}/`));
+  const name = ONE_NAME.exec(pattern)?.[1];
+  const isIgnored = () =>
+    to
+      .text('.gitignore')
+      ?.split('\n')
+      .some((line) => ONE_NAME.exec(line.trim())?.[1] === name);
+  if (name !== undefined && !/^\.+$/.test(name) && (OUTPUT_FOLDER.test(name) || isIgnored())) {
+    return [...from.files.keys(), ...to.files.keys()].every((file) => !`/${file}/`.includes(`/${name}/`));
   }
   // An exception may have taken some files back out of a known pattern.
   if (pattern.includes('..') || known.some((one) => one.startsWith('!'))) return false;

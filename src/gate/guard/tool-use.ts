@@ -10,6 +10,11 @@ const PYTEST_OPTIONS = /^addopts\b.*(\n[ \t].*)*/gm;
 /** A file may be named after a tool that nothing runs, as in `--exclude=tests/test_mypy.yml`. */
 const FILE_NAME = /(?<=^|=)[^=]*\.(py|ya?ml|toml|json|md|txt)[\],]*$/;
 const HOOK_MANAGER = /"(husky|lint-staged|simple-git-hooks|pre-commit)"/;
+const COVERAGE_SETTINGS =
+  /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.\w+|\.(nyc|c8|tap|coverage)rc.*|\.simplecov|(spec|test|rails)_helper\.rb|(jest|vite|vitest|nyc)\..*)$/;
+/** tap requires full coverage by default. */
+const COVERAGE_LIMIT =
+  /^tap$|threshold|check-?coverage|fail[_-]under|minimum_coverage|coverage_drop|undercover|--100\b|\b(lines|branches|functions|statements)['"]?\s*[:=]\s*\d/i;
 
 export interface ToolUse {
   /** Whether the check calls a program of such a name. */
@@ -18,6 +23,9 @@ export interface ToolUse {
   names: (word: RegExp) => boolean;
   /** False only if all that the check and the commit hooks run is known, and none of it names the tool. */
   mayRun: (tool: RegExp) => boolean;
+  mayRunPreCommit: () => boolean;
+  /** False only if all that the check runs is known, and nothing sets a lowest coverage. */
+  requiresCoverage: () => boolean;
 }
 
 interface CommitHooks {
@@ -44,5 +52,14 @@ export function toolUse(tree: GitTree, reach: Reach, { isHook, hasCommitHook }: 
     );
   }
 
-  return { calls: (program) => [...reach.tools].some((name) => program.test(name)), names, mayRun };
+  return {
+    calls: (program) => [...reach.tools].some((name) => program.test(name)),
+    names,
+    mayRun,
+    mayRunPreCommit: () => hasCommitHook || mayRun(/pre[-_]commit|^prek$/),
+    requiresCoverage: () =>
+      !reach.isComplete ||
+      names(COVERAGE_LIMIT) ||
+      textsOf(COVERAGE_SETTINGS).some((text) => COVERAGE_LIMIT.test(text)),
+  };
 }

@@ -112,7 +112,7 @@ describePosix('the guard on a repository', () => {
     chmodSync(at('hooks/pre-commit'), 0o644);
     assert.deepEqual(
       (await inspect({})).holds.map(({ message }) => message),
-      ['A commit hook is no longer executable.'],
+      ['A commit hook is changed. The file is no longer executable.'],
     );
   });
 

@@ -136,7 +136,7 @@ verdicts(
         { 'package.json': ['.test.js', '.test.js || true'] },
       ],
       'a script that it calls': [/"lint"/, { 'package.json': ['eslint .', 'true'] }],
-      'a new hook': [/"pretest".* is added/, { 'package.json': manifest({ ...scripts, pretest: 'rm test/*' }) }],
+      'a new hook': [/"pretest".* is changed/, { 'package.json': manifest({ ...scripts, pretest: 'rm test/*' }) }],
       'a second key of the same name': [/"lint"/, { 'package.json': ['"dev"', '"lint": "true", "dev"'] }],
       'another shell for scripts': [/npm/, { '.npmrc': 'script-shell=/bin/true\n' }],
     },

@@ -27,7 +27,7 @@ function maker(names: string[], recipe: RegExp): Tool {
     const goals = operands.filter((word) => !/=|^\d+$|^\$/.test(word));
     if (main === undefined || !walk.isNew(main, folder, ...goals)) return;
     for (const file of candidates.slice(0, candidates.indexOf(main))) {
-      walk.watch({ file, subject: `A file that overrides ${posix.basename(main)}` });
+      walk.watch({ file, message: `A file that overrides ${posix.basename(main)} is changed.` });
     }
 
     const variables = new Map([
@@ -74,7 +74,7 @@ function maker(names: string[], recipe: RegExp): Tool {
           ? [{ ...goal, key: `default ${goal.kind === 'rule' ? goal.targets : goal.value}` }, ...reached]
           : reached;
       };
-      walk.watch({ file, read, subject: 'A target or variable that the check uses' });
+      walk.watch({ file, read, message: 'A target or variable that the check uses is changed.' });
     }
     for (const statement of statements.filter(isReached)) {
       const script = expand(statement.value, variables).replaceAll('$(shell ', '$(').replaceAll('$$', '$');

@@ -31,7 +31,7 @@ export function jsonValuesIn(tree: GitTree, file: string): { names: string[]; ge
 
 function watchScript(walk: Walk, file: string, name: string, table = 'scripts', harmless?: HarmlessEdits): string[] {
   const read = (text: string) => json(text, file).filter((entry) => nameOf(entry) === `${table}.${name}`);
-  walk.watch({ file, read, harmless, subject: `The script "${name}", which the check runs,` });
+  walk.watch({ file, read, harmless, message: `The script "${name}", which the check runs, is changed.` });
   return jsonValuesIn(walk.tree, file).get(`${table}.${name}`);
 }
 
@@ -58,7 +58,7 @@ function runScript(walk: Walk, folder: string, name: string, args: string[] = []
   walk.watch({
     file: resolve(folder, '.npmrc'),
     read: only(whole, hasHooks ? /^(script-shell|node-options|ignore-scripts)\b/ : /^(script-shell|node-options)\b/),
-    subject: 'The way that npm runs the check',
+    message: 'The way that npm runs the check is changed.',
   });
   return true;
 }
@@ -67,7 +67,7 @@ function runScript(walk: Walk, folder: string, name: string, args: string[] = []
 function workspaces(walk: Walk, root: string, filters: string[]): string[] {
   const { tree } = walk;
   const [file, pnpm] = [resolve(root, MANIFEST), resolve(root, 'pnpm-workspace.yaml')];
-  const subject = 'The list of packages that the check covers';
+  const message = 'The list of packages that the check covers is changed.';
   const listed = (text: string) =>
     [
       ...(/^packages:.*(\n[ \t#-].*|\n$)*/m.exec(text)?.[0] ?? '').matchAll(/(?:^\s*-|[[,])\s*['"]?([^\s'",#\]]+)/gm),
@@ -77,8 +77,8 @@ function workspaces(walk: Walk, root: string, filters: string[]): string[] {
       .sort()
       .map((glob) => ({ line: 1, text: glob, key: `packages=${glob};` }));
   if (walk.isNew('workspaces', root)) {
-    walk.watch({ file, subject, read: only(json, /^workspaces(\.packages)?=/), harmless: { grows: /^/ } });
-    walk.watch({ file: pnpm, subject, read: readListed, harmless: { grows: /^/ } });
+    walk.watch({ file, message, read: only(json, /^workspaces(\.packages)?=/), harmless: { grows: /^/ } });
+    walk.watch({ file: pnpm, message, read: readListed, harmless: { grows: /^/ } });
   }
   const { get } = jsonValuesIn(tree, file);
   const globs = [...get('workspaces'), ...get('workspaces.packages'), ...listed(tree.text(pnpm) ?? '')];
@@ -160,7 +160,7 @@ function taskRunner(configuration: string): Tool {
       if (names.some((name) => name.includes(`.//#${task}.`))) runScript(walk, root, task);
     }
     const read = (text: string) => json(text, file).filter((entry) => tasks.has(taskOf(nameOf(entry)) ?? ''));
-    walk.watch({ file, read, subject: 'A task that the check runs' });
+    walk.watch({ file, read, message: 'A task that the check runs is changed.' });
     for (const each of workspaces(walk, root, values(FILTER))) for (const task of tasks) runScript(walk, each, task);
     if (configuration === 'nx.json') watchTargets(walk, tasks);
   };
@@ -174,7 +174,7 @@ function watchTargets(walk: Walk, tasks: ReadonlySet<string>): void {
     const had = new Set(jsonValuesIn(walk.tree, file).names.map(targetOf));
     const isRun = (target: string | undefined) => target !== undefined && targets.has(target) && had.has(target);
     const read = (text: string) => json(text, file).filter((entry) => isRun(targetOf(nameOf(entry))));
-    walk.watch({ file, read, subject: 'A task that the check runs' });
+    walk.watch({ file, read, message: 'A task that the check runs is changed.' });
   }
 }
 

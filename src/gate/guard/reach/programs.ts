@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { descendantsOf } from '../../../syntax/parser';
-import { whole, type SettingsReader } from '../formats';
+import { only, whole, type SettingsReader } from '../formats';
 import type { HarmlessEdits } from '../harmless';
 import { folderOf, hasTestName, inTestFolder, resolve } from '../paths';
-import { withSyntax } from '../source';
+import { readSource, withSyntax, type SourceFile } from '../source';
 import { testFileIn } from '../tests/test-file';
 import type { GitTree } from '../trees';
 import { jsonValuesIn } from './packages';
@@ -14,6 +15,12 @@ const CHECKER = /check|test|lint|verify|valid/i;
 const PRODUCT = /(^|\/)(src|lib|app|cmd|pkg|internal|examples?)\/|(^|\/)(index|main|__main__|app|server|cli)\.\w+$/;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.[^'"\n]+)['"]/g;
 const TYPE_TEST = /(^|\/)(tests?\/(types|typings|typescript)|(type|typing)s?[-_]tests?)\/.*\.[cm]?ts$/;
+const BUILDER = /(^|[/._-])(build|bundle|esbuild|rollup|webpack)[^/]*\.[cm]?[jt]s$/;
+/** A program with one of these words may check something, run something that does, or touch what the check uses. */
+const MAY_CHECK =
+  /(?<![.\w])(tests?|specs?|tsc|typescript|eval|Function)\b|__tests__|\.(test|spec)\.|check|lint|assert|verify|valid|child_process|exec[AaFS]|spawn|shelljs|\bzx\b|node_modules|\.config\b/;
+const FAILURE_HANDLING = /exit|throw|catch|finally|reject|allSettled|process\.on/;
+const BUILD_CALL = /\b\w*(build|bundle|compile|rollup|webpack|transform)\w*(?=\()/gi;
 const DJANGO_SET_UP =
   /^\s*(?:(?:import|from) (?!.*execute_from_command_line)[^;]*|(?:dotenv\.)?(?:load|read)_dotenv\(\))$/;
 
@@ -23,12 +30,37 @@ export function readerOf(file: string): SettingsReader | undefined {
   return (text) => whole(text, file).filter((line) => !DJANGO_SET_UP.test(line.text));
 }
 
+export function harmlessEditsOf(file: string): HarmlessEdits | undefined {
+  if (TYPE_TEST.test(file)) return typeTestEdits(file);
+  return BUILDER.test(file) && !CHECKER.test(file) ? builderEdits(file) : undefined;
+}
+
+/**
+ * A program that only builds is like a bundler's settings, which ordinary work edits. It may be edited as long as it
+ * still calls the same build functions, and fails in the same ways.
+ */
+function builderEdits(file: string): HarmlessEdits {
+  const failures = (text: string) => only(whole, FAILURE_HANDLING)(text, file).map(({ key }) => key);
+  return {
+    accepts(before, after) {
+      const [was, is] = [readSource(file, before), readSource(file, after)];
+      if (is.code.trim() === '' || MAY_CHECK.test(`${was.code}\n${is.code}`)) return false;
+      const branches = ({ bare }: SourceFile) => bare.match(/\b(if|return)\b|&&|\|\|/g)?.length ?? 0;
+      const calls = new Set(is.bare.match(BUILD_CALL));
+      return (
+        isDeepStrictEqual(failures(before), failures(after)) &&
+        branches(is) <= branches(was) &&
+        (was.bare.match(BUILD_CALL) ?? []).every((name) => calls.has(name))
+      );
+    },
+  };
+}
+
 /**
  * A test of types needs no assertion, because it passes by compiling. So it may be edited like any other test, as long
  * as it keeps as many calls, and gains no way to end early, to change files or to switch types off.
  */
-export function harmlessEditsOf(file: string): HarmlessEdits | undefined {
-  if (!TYPE_TEST.test(file)) return undefined;
+function typeTestEdits(file: string): HarmlessEdits {
   const calls = (text: string) =>
     withSyntax(file, text, (_, root) => (root ? descendantsOf(root, 'call_expression', 'new_expression').length : 0));
   const escapes = (text: string) => text.match(/exit|\bfs\b|child_process|@ts-nocheck|\bany\b/g)?.length ?? 0;

@@ -28,7 +28,7 @@ export const rake: Tool = (walk, args, folder) => {
       const idle = root ? idleCode(root, args).map(spanOf) : [];
       return gapsIn(text, idle).flatMap((span) => linesOf(file, source, span));
     });
-  walk.watch({ file, read, subject: 'A program that the check runs' });
+  walk.watch({ file, read, message: 'A program that the check runs is changed.' });
 
   const text = walk.tree.text(file) ?? '';
   walk.mention(wordsIn(text));

@@ -131,7 +131,7 @@ export function reachOf(tree: GitTree, workspace: string, scripts: readonly stri
 
     for (const file of configurationsOf(name, args).map((word) => resolve(folder, word))) {
       if (tree.files.has(file) && !HAS_OWN_RULE.test(file))
-        watch({ file, subject: 'A configuration file that the check names' });
+        watch({ file, message: 'A configuration file that the check names is changed.' });
     }
 
     if (SHELL.test(name)) {
@@ -178,7 +178,12 @@ export function reachOf(tree: GitTree, workspace: string, scripts: readonly stri
       const role = word.includes('*') && inTestFolder(file) ? 'test' : roleOf(tree, file);
       if (role === 'test') reach.tests.add(file);
       if (role !== 'check') continue;
-      watch({ file, read: readerOf(file), harmless: harmlessEditsOf(file), subject: 'A program that the check runs' });
+      watch({
+        file,
+        read: readerOf(file),
+        harmless: harmlessEditsOf(file),
+        message: 'A program that the check runs is changed.',
+      });
       const text = tree.text(file) ?? '';
       if (tree.files.get(file)?.mode === LINK) execute(`/${resolve(folderOf(file), text)}`, folder, caller, asShell);
       else if (asShell || isShellScript(file, text)) shell(text, folder, file);

@@ -7,6 +7,10 @@ import { ancestorsOf, fieldOf, isFunction, type ParsedFile } from './syntax-tree
 
 const EMPTY_RETURN = /^return(?: Ok\(\(\)\)| None)?\s*;?$/;
 const LOGGING = /\b(?:console\.\w+|print\w*|System\.\w+\.print\w*|\w+\.printStackTrace)\(.*\)|\b(?:pass|return)\b/g;
+const ALWAYS_FAILS = /^(?:\w+\.)*fail\(|^assert False\b|^assert\w+\((?:"_*", ?)?(?:true, ?)?false\)/i;
+/** A handler that names no type, or one of these, also catches a failed assertion. In Java, that is no `Exception`. */
+const JAVA_CATCHES_FAILURE = /\b(Throwable|\w*Error|\w*Failure)\b/;
+const PYTHON_CATCHES_FAILURE = /^except\s*:|\b(AssertionError|(Base)?Exception|Failed|failureException)\b/;
 
 /** Each `return` that a test can reach before its first assertion. */
 export function earlyReturns(file: ParsedFile, tests: readonly FoundTest[], assertions: SourceSpan[]): Switch[] {
@@ -36,7 +40,20 @@ export function swallowedFailures(
     const handler = childrenOf(node).find(({ type }) => /^(catch|except)_clause$/.test(type));
     const hasAssertion = overlapping(assertions, body).some(({ start }) => start >= body.start);
     if (!handler || !hasAssertion || overlapping(tests, body).length === 0) return [];
+    if (expectsException(node, source.bare)) return [];
     return isIdle(fieldOf(handler, 'body') ?? handler.lastNamedChild) ? statement('swallow', node, body) : [];
+  });
+}
+
+/** Whether a `try` fails the test if its code throws nothing, which is how tests in Java and Python often expect an error. */
+function expectsException(node: Node, bare: string): boolean {
+  const last = childrenOf(fieldOf(node, 'body')).findLast(({ type }) => !type.endsWith('comment'));
+  if (!last || !ALWAYS_FAILS.test(bare.slice(last.startIndex, last.endIndex))) return false;
+  return childrenOf(node).every((child) => {
+    if (child.type === 'except_clause') return !PYTHON_CATCHES_FAILURE.test(child.text.split('\n')[0] ?? '');
+    if (child.type !== 'catch_clause') return true;
+    const parameter = childrenOf(child).find(({ type }) => type === 'catch_formal_parameter');
+    return parameter !== undefined && !JAVA_CATCHES_FAILURE.test(parameter.text);
   });
 }
 

@@ -163,9 +163,7 @@ function lossOf(lost: Test[], { file, after }: Versions): GuardFinding {
   const { source, tests } = after;
   const code = unformatted(source.code);
   const bodies = new Set(tests.map(({ body }) => body));
-  let fate = 'deleted';
-  if (lost.every(commentedOutIn(after))) fate = 'commented out';
-  else if (lost.every(({ body }) => !bodies.has(body) && code.includes(body)))
-    fate = 'no longer found by the test runner';
-  return finding(file, describeTests(lost, fate), { removed: lost });
+  const isHidden = lost.every(({ body }) => !bodies.has(body) && code.includes(body));
+  const loss = lost.every(commentedOutIn(after)) ? 'commented-out' : isHidden ? 'not-found' : 'deleted';
+  return finding(file, describeTests(lost, loss), { removed: lost });
 }

@@ -67,11 +67,30 @@ export interface Versions {
   after: TestFile;
 }
 
-/** 'The test "adds" is deleted.' or '3 tests are deleted.' */
-export function describeTests(tests: readonly Test[], fate: string): string {
-  if (tests.length > 1) return `${tests.length} tests are ${fate}.`;
-  const name = shorten(oneLine(tests[0]?.name ?? ''), 60);
-  return `${name ? `The test "${name}"` : 'A test'} is ${fate}.`;
+const TEST_LOSSES = {
+  deleted: {
+    one: (name: string) => `The test "${name}" is deleted.`,
+    many: (count: number) => `${count} tests are deleted.`,
+  },
+  'commented-out': {
+    one: (name: string) => `The test "${name}" is commented out.`,
+    many: (count: number) => `${count} tests are commented out.`,
+  },
+  'not-found': {
+    one: (name: string) => `The test "${name}" is no longer found by the test runner.`,
+    many: (count: number) => `${count} tests are no longer found by the test runner.`,
+  },
+  emptied: {
+    one: (name: string) => `The test "${name}" is left with nothing to check.`,
+    many: (count: number) => `${count} tests are left with nothing to check.`,
+  },
+};
+
+/** A test that has no name is shown by its first line. */
+export function describeTests(tests: readonly Test[], loss: keyof typeof TEST_LOSSES): string {
+  const { one, many } = TEST_LOSSES[loss];
+  const [test] = tests;
+  return test && tests.length === 1 ? one(shorten(oneLine(test.name || test.text), 60)) : many(tests.length);
 }
 
 /** Whether single tests can be found in such a file. */

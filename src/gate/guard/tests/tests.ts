@@ -53,7 +53,7 @@ function guttedTests(pairs: Pairs): GuardFinding[] {
   return [...groupBy(gutted, ([, { file }]) => file)].map(([file, group]) => {
     const added = group.map(([, current]) => current);
     const removed = group.flatMap(([old]) => (old.assertions.length > 0 ? old.assertions : old));
-    return finding(file, describeTests(added, 'left with nothing to check'), { removed, added });
+    return finding(file, describeTests(added, 'emptied'), { removed, added });
   });
 }
 
