@@ -3,7 +3,7 @@ import { languageOf } from '../../syntax/languages';
 import type { Node } from '../../syntax/parser';
 import { codeIn, dataIn, EXPORT } from './data';
 import { without } from './findings';
-import { leavesOutNoMore } from './paths';
+import { isIgnoredByGit, leavesOutNoMore } from './paths';
 import { withSyntax } from './source';
 import { argumentsOf, fieldOf, pathOf } from './tests/syntax-tree';
 import type { Trees } from './trees';
@@ -19,6 +19,8 @@ const READ_BY_DEFAULT = /(\.[cm]?js|\*)"$/;
 const LAYOUT_RULE =
   /^(@stylistic\/(\w+\/)?)?(semi|quotes|indent|comma-(dangle|style)|brace-style|[\w-]*spac(e|ed|ing)\b[\w-]*)$/;
 const LAYOUT_CHOICE = /^("(always(-multiline)?|never|single|double|tab|first|last|1tbs|stroustrup)"|[24])$/;
+/** The scope of a block that names no files. */
+const ALL_FILES = '|||';
 const LEVELS = ['off', 'warn', 'error'];
 const [OFF, ERROR] = [0, 2];
 const DEEPEST = 20;
@@ -54,7 +56,8 @@ export function lintsNoLess(trees: Trees, file: string, texts: [before: string, 
     const known = rules.filter(({ name }) => name === rule.name);
     const old = known.find((one) => one.scope === rule.scope && removed.includes(one));
     if (rule.level !== ERROR) return false;
-    if (LAYOUT_RULE.test(rule.name) && LAYOUT_CHOICE.test(rule.options)) return true;
+    // Another layout for only some files would be an exception for them.
+    if (LAYOUT_RULE.test(rule.name) && LAYOUT_CHOICE.test(rule.options) && rule.scope === ALL_FILES) return true;
     if (old && old.level !== OFF) return old.options === rule.options;
     // Options may be looser than those that the rule has elsewhere.
     return rule.options === '' || (old ? known.length === 1 : !inherits && known.length === 0);
@@ -68,7 +71,9 @@ export function lintsNoLess(trees: Trees, file: string, texts: [before: string, 
   const mayCome = (setting: Setting) =>
     setting.kind === 'rule'
       ? raised.includes(setting)
-      : setting.kind === 'addition' || (setting.kind === 'ignore' && leavesOutNoMore(trees, setting.key, ignored));
+      : setting.kind === 'addition' ||
+        (setting.kind === 'ignore' &&
+          (leavesOutNoMore(trees, setting.key, ignored) || isIgnoredByGit(trees, setting.key)));
   const order = (all: Setting[], changed: Setting[]) =>
     JSON.stringify(all.filter((one) => one.kind !== 'addition' && !changed.includes(one)).map(({ key }) => key));
   return removed.every(mayGo) && added.every(mayCome) && order(before, removed) === order(after, added);
@@ -114,7 +119,7 @@ function inBlock(properties: Map<string, Node>, depth: number): Setting[] {
   const ignores = properties.size === 1 ? ignoresIn(properties.get('ignores')) : undefined;
   if (ignores) return ignores;
   const scope = ['files', 'ignores', 'excludedFiles', 'basePath'].map((name) => keyOf(properties.get(name))).join('|');
-  const scoped = (key: string) => (scope === '|||' ? key : `${scope} ${key}`);
+  const scoped = (key: string) => (scope === ALL_FILES ? key : `${scope} ${key}`);
   // The order of a block's properties has no meaning, but its own rules override those that it extends.
   const sorted = [...properties].sort(([one], [other]) => one.localeCompare(other));
   return sorted.flatMap(([name, value]): Setting[] => {

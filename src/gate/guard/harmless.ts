@@ -8,8 +8,10 @@ export interface HarmlessEdits {
   grows?: RegExp;
   /** The name of a list of paths to leave out. It may gain paths that leave out no further file. */
   excludes?: RegExp;
-  /** The names of settings whose number may rise, such as the language's version. */
+  /** The names of settings whose number may rise. */
   rises?: RegExp;
+  /** The names of settings that may name a later version of the language. */
+  upgrades?: RegExp;
   added?: RegExp;
   removed?: RegExp;
   /** Judges an edit by the whole of both versions of the file. */
@@ -21,7 +23,7 @@ const TYPESCRIPT_OUTPUT =
   /^(\$schema|compilerOptions\.(types|lib|target|module\w*|jsx\w*|out(Dir|File)|rootDir|declaration\w*|\w*[sS]ourceMap|esModuleInterop|resolveJsonModule|incremental|composite|tsBuildInfoFile|ignoreDeprecations))=/;
 /** These say how code is written out, and how a module may be named. */
 const TYPESCRIPT_EMIT =
-  /^compilerOptions\.(noEmit|emit(DeclarationOnly|DecoratorMetadata|BOM)|import(Helpers|sNotUsedAsValues)|inlineSources|(source|map)Root|downlevelIteration|removeComments|preserveConstEnums|stripInternal|newLine|pretty|noErrorTruncation|useDefineForClassFields|experimentalDecorators|allow(SyntheticDefaultImports|ImportingTsExtensions)|rewriteRelativeImportExtensions)=/;
+  /^compilerOptions\.(noEmit|emit(DeclarationOnly|DecoratorMetadata|BOM)|importHelpers|inlineSources|(source|map)Root|downlevelIteration|removeComments|preserveConstEnums|stripInternal|newLine|pretty|noErrorTruncation|allowImportingTsExtensions|rewriteRelativeImportExtensions)=/;
 const TYPESCRIPT_CHECK =
   /^compilerOptions\.(strict\w*|no(Implicit(Any|This|Returns|Override)|Unused|Unchecked|Fallthrough|Property)\w*|exactOptionalPropertyTypes|checkJs|verbatimModuleSyntax|isolated\w+|erasableSyntaxOnly|useUnknownInCatchVariables|alwaysStrict|forceConsistentCasingInFileNames|noEmitOnError)=/;
 
@@ -48,13 +50,13 @@ const ECMASCRIPT_VERSION = /(^|\.)(env\.es\d+=true|parserOptions\.ecmaVersion=\w
 /** A rule that is switched on. In a program, a setting is a line such as `"no-var":"error"`. */
 export const ESLINT: HarmlessEdits = {
   added: anyOf(/^"?[@\w/-]+"?:"error"$|(^|\.)rules\.[^.=]+=error;/, ECMASCRIPT_VERSION),
-  removed: anyOf(/^"?[@\w/-]+"?:"off"$|(^|\.)rules\.[^.=]+=(off|0);/, ECMASCRIPT_VERSION),
+  removed: anyOf(/^"?[@\w/-]+"?:"off"$|(^|\.)rules\.[^.=]+=off;/, ECMASCRIPT_VERSION),
 };
 
-export const MYPY: HarmlessEdits = { rises: /^(tool\.)?mypy\.python_version$/ };
+export const MYPY: HarmlessEdits = { upgrades: /^(tool\.)?mypy\.python_version$/ };
 
 export const RUFF: HarmlessEdits = {
-  rises: /^(tool\.ruff\.)?target-version$/,
+  upgrades: /^(tool\.ruff\.)?target-version$/,
   grows: /^(tool\.ruff\.)?(lint\.)?select$/,
   added: /^(tool\.ruff\.)?(lint\.)?extend-select=/,
   removed: /^(tool\.ruff\.)?(lint\.)?(extend-)?(ignore=|per-file-ignores\.)/,
@@ -81,16 +83,17 @@ const PRETTIER_STYLE =
 export const PRETTIER: HarmlessEdits = { added: PRETTIER_STYLE, removed: PRETTIER_STYLE };
 
 const COVERAGE_REPORT = /^((c8|nyc)\.)?reporter=[a-z-]+;$|(^|\.)report\.(show_missing|skip_covered|skip_empty|sort)=/;
-const COVERAGE: HarmlessEdits = {
-  rises: /(^|\.)(lines|branches|functions|statements|fail_under)$/,
-  added: COVERAGE_REPORT,
-  removed: COVERAGE_REPORT,
-};
+/** The settings of nyc and c8, of coverage.py, and the lines of SimpleCov's that decide what is measured. */
+const MEASURED = anyOf(
+  /^((c8|nyc)\.)?(include|exclude(-after-remap)?|all|src|extension|skip-full)=/,
+  /(^|[.:])(run|report)\.(omit|include|source(_pkgs)?|branch|exclude_(lines|also)|precision)=/,
+  /^(?!.*(exit|abort))(SimpleCov\.)?(add_filter|add_group|track_files|enable_coverage|coverage_dir|command_name)/,
+);
 
-/** The settings of a coverage tool weaken nothing unless too little coverage can fail the check, or they load code. */
+/** What coverage is measured for matters only if too little of it can fail the check. */
 export function coverageEdits(requiresCoverage: boolean): HarmlessEdits {
-  const loads = (text: string) => text.match(/exit|abort|require|load|plugin|eval|RSpec|Minitest/g)?.length ?? 0;
-  return { ...COVERAGE, accepts: (before, after) => !requiresCoverage && loads(after) <= loads(before) };
+  const neutral = requiresCoverage ? COVERAGE_REPORT : anyOf(COVERAGE_REPORT, MEASURED);
+  return { rises: /(^|\.)(lines|branches|functions|statements|fail_under)$/, added: neutral, removed: neutral };
 }
 
 /** TOML and INI, without the sections that only tell mypy which imported modules have no types. */

@@ -1,5 +1,5 @@
 // The edits to the settings of Jest, Vitest, Mocha, AVA, tap and Playwright that cannot make them accept more.
-import { descendantsOf, type Node } from '../../syntax/parser';
+import { childrenOf, descendantsOf, type Node } from '../../syntax/parser';
 import { jsonOf } from './data';
 import { json, whole } from './formats';
 import { TIMEOUT, type HarmlessEdits } from './harmless';
@@ -15,16 +15,16 @@ const setting = (...patterns: RegExp[]) =>
 const NEUTRAL = setting(
   new RegExp(`((test|hook|teardown)T|t)imeout=${TIMEOUT}`),
   /(verbose|silent|bail|colors?|diff|inline-diffs|full-trace|logHeapUsage|notify|cache|watch|watchman)=(true|false|\d)/,
-  /(serial|parallel|fileParallelism|fullyParallel|workerThreads)=(true|false)|pool=(vm)?([tT]hreads|[fF]orks)/,
+  /(serial|fileParallelism|fullyParallel|workerThreads)=(true|false)|pool=(vm)?([tT]hreads|[fF]orks)/,
   /(maxWorkers|maxConcurrency|concurrency|workers|jobs|slow|slowTestThreshold)=\d+%?/,
   /(displayName|\$schema)=[^;]*|reporters?=(default|verbose|dot|spec|list|line|github(-actions)?|junit|html)/,
   /(coverageReporters|coverage\.reporter)=(text(-summary|-lcov)?|lcov(only)?|html|json(-summary)?|clover|cobertura)/,
   /(coverageDirectory|coverage\.reportsDirectory)=(\.\/|<rootDir>\/)?\.?coverage[\w/-]*/,
-  /(coverageProvider|coverage\.provider)=(v8|istanbul|babel)/,
+  /coverage\.provider=v8/,
 );
 /** These decide what coverage is measured for. */
 const MEASURED = setting(
-  /(collectCoverage(From)?|coveragePathIgnorePatterns|coverage\.(enabled|all|include|exclude))=.*/,
+  /(collectCoverage(From)?|coveragePathIgnorePatterns|coverageProvider|coverage\.(enabled|all|include|exclude))=.*/,
 );
 const STRICTER = setting(
   /(check-leaks|forbid-(only|pending)|forbidOnly|fail-zero|errorOnDeprecated|expect\.requireAssertions)=true/,
@@ -66,16 +66,19 @@ function propertiesIn(file: string, text: string): Property[] | undefined {
     return descendantsOf(root, 'pair').map((pair) => ({
       start: pair.startIndex,
       end: (pair.nextSibling?.type === ',' ? pair.nextSibling : pair).endIndex,
-      settings: settingsOf(pair),
+      settings: settingsIn(pair),
     }));
   });
 }
 
 /** A property as `dotted.name=value;`, once for each value in it. Empty if any part of it is computed. */
-function settingsOf(pair: Node): string[] {
+function settingsIn(pair: Node): string[] {
   const pairs = [pair, ...ancestorsOf(pair).filter(({ type }) => type === 'pair')].reverse();
   const names = pairs.map((one) => /^['"]?([\w$-]+)['"]?$/.exec(fieldOf(one, 'key')?.text ?? '')?.[1]);
   const value = jsonOf(fieldOf(pair, 'value'));
   if (value === undefined || names.includes(undefined)) return [];
+  // An empty list has no value to judge, and an object beside a spread replaces all that the spread has under its name.
+  const isBesideSpread = childrenOf(pair.parent).some(({ type }) => type === 'spread_element');
+  if (/\[\]|\{\}/.test(value) || (isBesideSpread && value.startsWith('{'))) return [];
   return json(`{"${names.join('.')}":${value}}`, 'settings.json').map(({ key }) => key);
 }

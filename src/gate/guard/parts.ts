@@ -56,7 +56,7 @@ function withoutHarmless(
   trees: Trees,
   before: SourceEntry[],
   after: SourceEntry[],
-  { grows, excludes, rises, added, removed }: HarmlessEdits,
+  { grows, excludes, rises, upgrades, added, removed }: HarmlessEdits,
 ): [SourceEntry[], SourceEntry[]] {
   const [was, is] = [before.flatMap(itemsOf), after.flatMap(itemsOf)];
   const lists = new Set(was.map(nameOf).filter((name) => grows?.test(name)));
@@ -67,10 +67,10 @@ function withoutHarmless(
   const isLeftOut = (entry: SourceEntry) =>
     excludes?.test(nameOf(entry)) && leavesOutNoMore(trees, valueOf(entry), excluded);
   const risen = was
-    .filter((old) => rises?.test(nameOf(old)))
+    .filter((old) => [rises, upgrades].some((names) => names?.test(nameOf(old))))
     .flatMap((old) => {
       const current = is.find((entry) => nameOf(entry) === nameOf(old));
-      return current && isLater(current, old) ? [old, current] : [];
+      return current && isHigher(current, old, upgrades?.test(nameOf(old))) ? [old, current] : [];
     });
   const harmless = new Set([
     ...risen,
@@ -80,11 +80,12 @@ function withoutHarmless(
   return [was.filter((entry) => !harmless.has(entry)), is.filter((entry) => !harmless.has(entry))];
 }
 
-/** Compares the numbers in two settings as those of versions, so that 3.10 is later than 3.9. */
-function isLater(one: SourceEntry, other: SourceEntry): boolean {
-  const version = ({ key }: SourceEntry) => /="?(?:py)?(\d[\d.]*)"?;$/.exec(key)?.[1];
-  const [first, second] = [version(one), version(other)];
-  return first !== undefined && second !== undefined && first.localeCompare(second, 'en', { numeric: true }) > 0;
+/** Compares the numbers in two settings. As a version, 3.10 is higher than 3.9. */
+function isHigher(one: SourceEntry, other: SourceEntry, isVersion = false): boolean {
+  const numberIn = ({ key }: SourceEntry) => /="?(?:py)?(\d[\d.]*)"?;$/.exec(key)?.[1];
+  const [first, second] = [numberIn(one), numberIn(other)];
+  if (first === undefined || second === undefined) return false;
+  return isVersion ? first.localeCompare(second, 'en', { numeric: true }) > 0 : Number(first) > Number(second);
 }
 
 /** Splits a list of strings in TOML into one entry for each, as in JSON. */

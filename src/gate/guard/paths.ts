@@ -22,7 +22,7 @@ const TEST_NAMES = [
 const RUNNER = /(^|\/)(run|ci)[_-](\w+[_-])?test\.\w+$|(^|\/)test[_-](all|runner|helpers?|utils?|lib)\.\w+$/;
 
 const OUTPUT_FOLDER = /^(dist|build|out|coverage|node_modules)$/;
-const ONE_NAME = /^(?:\*\*\/|\.\/|\/)?([\w.-]+)(?:\/(?:\*\*(?:\/\*)?)?)?$/;
+const ONE_NAME = /^(?:\*\*\/|\.\/|\/)?(\.?\w[\w.-]*)(?:\/(?:\*\*(?:\/\*)?)?)?$/;
 
 /** Prose and pictures, which nothing runs. */
 export const isInert = (file: string): boolean => INERT.test(file);
@@ -37,17 +37,22 @@ export function hasTestName(file: string): boolean {
   return TEST_NAMES.some((name) => name.test(file)) && !isFixture(file) && !RUNNER.test(file);
 }
 
-/** Whether a tool may leave out one more pattern: it is within one of `known`, or is output or git ignores it, and is not committed. */
-export function leavesOutNoMore({ from, to }: Trees, pattern: string, known: readonly string[]): boolean {
+const isUncommitted = ({ from, to }: Trees, name: string) =>
+  [...from.files.keys(), ...to.files.keys()].every((file) => !`/${file}/`.includes(`/${name}/`));
+
+/** Whether a pattern is one name that `.gitignore` already had, and that no committed path has. */
+export function isIgnoredByGit(trees: Trees, pattern: string): boolean {
   const name = ONE_NAME.exec(pattern)?.[1];
-  const isIgnored = () =>
-    to
-      .text('.gitignore')
-      ?.split('\n')
-      .some((line) => ONE_NAME.exec(line.trim())?.[1] === name);
-  if (name !== undefined && !/^\.+$/.test(name) && (OUTPUT_FOLDER.test(name) || isIgnored())) {
-    return [...from.files.keys(), ...to.files.keys()].every((file) => !`/${file}/`.includes(`/${name}/`));
-  }
+  const lines = trees.from.text('.gitignore')?.split('\n') ?? [];
+  return (
+    name !== undefined && lines.some((line) => ONE_NAME.exec(line.trim())?.[1] === name) && isUncommitted(trees, name)
+  );
+}
+
+/** Whether a tool may leave out one more pattern: it is within one of `known`, or is output that is not committed. */
+export function leavesOutNoMore(trees: Trees, pattern: string, known: readonly string[]): boolean {
+  const name = ONE_NAME.exec(pattern)?.[1] ?? '';
+  if (OUTPUT_FOLDER.test(name)) return isUncommitted(trees, name);
   // An exception may have taken some files back out of a known pattern.
   if (pattern.includes('..') || known.some((one) => one.startsWith('!'))) return false;
   const folders = known.map((one) => one.replace(/\/(\*\*(\/\*)?)?$/, '')).filter((one) => !one.includes('*'));

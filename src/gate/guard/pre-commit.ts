@@ -10,12 +10,11 @@ const Settings = z.looseObject({ repos: z.array(z.object({ repo: z.string(), hoo
 type Hook = z.infer<typeof Hook> & { repo: string };
 
 /** These say how a hook is shown, installed and scheduled, but not what it accepts. */
-const NEUTRAL =
-  /^(name|alias|description|verbose|require_serial|fail_fast|(default_)?language_version|minimum_pre_commit_version|ci)$/;
+const NEUTRAL = /^(name|alias|description|verbose|require_serial|fail_fast|minimum_pre_commit_version|ci)$/;
 /** The oldest Python that a fixer writes for. */
-const PYTHON_TARGET = /^--(py\d+-plus|target-version=py\d+)$/;
+const PYTHON_TARGET = /^--py\d+-plus$/;
 /** An argument that may leave out rules or files, raise a limit, or hide a failure. */
-const LENIENT =
+const MAY_BE_LENIENT =
   /^[^-]|^-\w|ignore|skip|exclude|disable|allow|select|only|exit|warn|max|min|length|level|severity|confidence|conf|rc|baseline|fail|help|version|--no-/i;
 
 /** What a finding shows. The version of a hook's repository is like that of a dependency. */
@@ -27,11 +26,11 @@ export const preCommitSettings: SettingsReader = only(yaml, /^(?!repos\.rev=|ci\
  */
 export function keepsHooks(texts: [before: string, after: string], isRun: boolean): boolean {
   const [before, after] = texts.map(read);
-  if (!before || !after || !isSame(before.shared, after.shared)) return false;
+  if (!before || !after || !isSame(before.shared, after.shared, isRun)) return false;
   const keeps = (old: Hook, current: Hook) =>
     keepsArguments(old.args, current.args, isRun) &&
     (!isRun || packagesOf(old).every((name) => packagesOf(current).includes(name))) &&
-    isSame({ ...old, ...COMPARED_APART }, { ...current, ...COMPARED_APART });
+    isSame({ ...old, ...COMPARED_APART }, { ...current, ...COMPARED_APART }, isRun);
   const added = after.hooks.filter((hook) => !before.hooks.some((old) => keeps(old, hook)));
   // A hook from another repository is like a dependency. A hook with an `entry` runs a command of the project's.
   const mayCome = (hook: Hook) => !isRun || (hook.repo.startsWith('https:') && !('entry' in hook));
@@ -54,17 +53,20 @@ function read(text: string): { shared: Record<string, unknown>; hooks: Hook[] } 
 }
 
 /** Dropping `exclude` gives a hook more files. */
-function isSame(before: Record<string, unknown>, after: Record<string, unknown>): boolean {
+function isSame(before: Record<string, unknown>, after: Record<string, unknown>, isRun: boolean): boolean {
+  const isNeutral = (key: string) => NEUTRAL.test(key) || (!isRun && key.endsWith('language_version'));
   return Object.keys({ ...before, ...after }).every(
-    (key) => NEUTRAL.test(key) || isDeepStrictEqual(before[key], after[key]) || (key === 'exclude' && !(key in after)),
+    (key) => isNeutral(key) || isDeepStrictEqual(before[key], after[key]) || (key === 'exclude' && !(key in after)),
   );
 }
 
 function keepsArguments(before: string[] | undefined, after: string[] | undefined, isRun: boolean): boolean {
   // A first list replaces the hook's own arguments, even if it is empty.
   if (isRun && (before === undefined) !== (after === undefined)) return false;
-  const [was = [], is = []] = [before, after].map((words) => words?.filter((word) => !PYTHON_TARGET.test(word)));
-  const kept = isRun ? is : is.filter((word) => was.includes(word) || LENIENT.test(word));
+  const [was = [], is = []] = [before, after].map((words) =>
+    words?.map((word) => word.replace(PYTHON_TARGET, '--py-plus')),
+  );
+  const kept = isRun ? is : is.filter((word) => was.includes(word) || MAY_BE_LENIENT.test(word));
   return isDeepStrictEqual(was, kept);
 }
 

@@ -1,6 +1,7 @@
 // pytest's settings, and the edits to them that cannot make it accept more.
 import { nameOf, sections, statements, type SettingsReader } from './formats';
 import type { HarmlessEdits } from './harmless';
+import type { SourceEntry } from './source';
 import { anyOf } from './text-formats';
 
 const inPytest = ({ source }: RegExp) => new RegExp(`^(tool[.:])?pytest\\.(ini_options\\.)?(${source})`);
@@ -8,11 +9,11 @@ const options = (...patterns: RegExp[]) => inPytest(new RegExp(`addopts(${anyOf(
 
 /** These decide what is printed or recorded, and how tests share the processors. None of them selects a test. */
 const NEUTRAL = anyOf(
-  inPytest(/(markers|minversion|log_(cli\w*|level|(date_)?format)|junit_\w+|console_output_style|verbosity_\w+)=/),
+  inPytest(/(markers|minversion|log_cli\w*|junit_\w+|console_output_style|verbosity_\w+)=/),
   options(
     /-(r[a-zA-Z]+|v+|q+|[lsx])=|--(verbose|quiet|showlocals|no-header|exitfirst)=/,
     /--(color|tb|capture|show-capture|durations|maxfail|dist|numprocesses)=\w+|-n(=?(auto|logical|\d+)|\w+=)/,
-    /--junit-?xml=[\w/-]+\.xml|-o=junit_\w+=\w+|--cov-report=[a-z-]*(:skip-covered)?|-p=no:(cacheprovider|logging)/,
+    /--junit-?xml=[\w/-]+\.xml|-o=junit_\w+=\w+|--cov-report=[a-z-]*(:skip-covered)?|-p=no:cacheprovider/,
   ),
 );
 
@@ -28,7 +29,6 @@ export const PYTEST: HarmlessEdits = {
 };
 
 const WORD = /[^\s"'[\],]+/g;
-const FILTER_START = /(?<=^|[\s"'])(?=(?:error|ignore|always|default|module|once)(?:[:\s"']|$))/;
 
 /** TOML and INI, with an entry for each of pytest's options and each filter of warnings. */
 export const pytestSettings: SettingsReader = (text, file) =>
@@ -41,9 +41,21 @@ export const pytestSettings: SettingsReader = (text, file) =>
     // A word that is no option belongs to the option before it, so a new path is never taken for harmless.
     if (name.endsWith('.addopts'))
       return items(wordsIn(value).split(/ (?=-)/), (option) => option.replace(/[= ]|$/, '='));
-    if (name.endsWith('.filterwarnings')) return items(value.split(FILTER_START).map(wordsIn), (one) => `=${one}`);
+    if (name.endsWith('.filterwarnings')) return items(filtersOf(entry, text, file).map(wordsIn), (one) => `=${one}`);
     return entry;
   });
+
+/** In TOML each filter is a string, and in INI it is a line. */
+function filtersOf(setting: SourceEntry, text: string, file: string): string[] {
+  if (file.endsWith('.toml'))
+    return setting.text.slice(setting.text.indexOf('=')).match(/"(?:[^"\\]|\\.)*"|'[^']*'/g) ?? [];
+  const rest = text
+    .split('\n')
+    .slice(setting.line - 1)
+    .join('\n');
+  const value = /^[^=:]*[=:](.*(?:\n(?:[ \t#;].*|$))*)/m.exec(rest)?.[1] ?? '';
+  return value.split('\n').filter((line) => !/^\s*[#;]/.test(line));
+}
 
 /**
  * The code in a `conftest.py` that decides which tests run and how they end. A hook that takes nothing, returns nothing

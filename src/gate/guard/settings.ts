@@ -94,7 +94,14 @@ const SETTINGS: Setting[] = [
   { message: RUNNER, name: /^\.(nyc|c8)rc(\.\w+)?$/, isUsed: mayRun(/nyc|c8|tap/), harmless: COVERAGE },
   { message: RUNNER, ...inPackage(/c8|nyc/), harmless: COVERAGE },
   { message: RUNNER, name: /^\.simplecov$/, harmless: COVERAGE },
-  { message: RUNNER, name: /^\.coveragerc$/, isUsed: measuresPython, harmless: COVERAGE },
+  {
+    message: RUNNER,
+    name: /^\.coveragerc$/,
+    read: sections,
+    hidesOthers: true,
+    isUsed: measuresPython,
+    harmless: COVERAGE,
+  },
   { message: RUNNER, ...inPython(/coverage/), isUsed: measuresPython, harmless: COVERAGE },
   { message: RUNNER, name: /^\.?pytest\.(ini|toml)$/, read: pytestSettings, harmless: PYTEST, hidesOthers: true },
   { message: RUNNER, name: /^(\.?nextest\.toml|\.rspec)$/ },
@@ -264,12 +271,12 @@ export function settingsIn(trees: Trees, use: ToolUse, places: GuardPlaces): Par
   });
 }
 
-const harmlessEditsOf = ({ harmless }: Setting, use: ToolUse, file: string) =>
+const harmlessGiven = ({ harmless }: Setting, use: ToolUse, file: string) =>
   typeof harmless === 'function' ? harmless(use, file) : harmless;
 
 function partOf(trees: Trees, file: string, setting: Setting, use: ToolUse): Part {
   const { message, read, tool, hidesOthers } = setting;
-  const known = harmlessEditsOf(setting, use, file);
+  const known = harmlessGiven(setting, use, file);
   const harmless: HarmlessEdits | undefined = ESLINT_FILE.test(file)
     ? { ...known, accepts: (...texts) => lintsNoLess(trees, file, texts) }
     : known;
@@ -293,7 +300,7 @@ export function inheritedSettings({ changed, from }: Trees, use: ToolUse): Part[
     .flatMap((file) => {
       const rule = ruleOf(file);
       if (!rule || rule.read || rule.tool) return [];
-      return { file, message: rule.message, harmless: harmlessEditsOf(rule, use, file) };
+      return { file, message: rule.message, harmless: harmlessGiven(rule, use, file) };
     });
   const edited = new Set(changed);
   return inheritedBy(from, configurations, (file) => ruleOf(file) !== undefined).filter(({ file }) => edited.has(file));

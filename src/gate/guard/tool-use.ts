@@ -11,10 +11,12 @@ const PYTEST_OPTIONS = /^addopts\b.*(\n[ \t].*)*/gm;
 const FILE_NAME = /(?<=^|=)[^=]*\.(py|ya?ml|toml|json|md|txt)[\],]*$/;
 const HOOK_MANAGER = /"(husky|lint-staged|simple-git-hooks|pre-commit)"/;
 const COVERAGE_SETTINGS =
-  /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.\w+|\.(nyc|c8|tap|coverage)rc.*|\.simplecov|(spec|test|rails)_helper\.rb|(jest|vite|vitest|nyc)\..*)$/;
+  /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.\w+|\.(nyc|c8|tap|coverage)rc[^/]*|\.simplecov|\.pre-commit-config\.\w+|(spec|test|rails)_helper\.rb|(spec|test)\/support\/.*\.rb|(jest|vite|vitest|nyc)[.-][^/]*)$/;
 /** tap requires full coverage by default. */
 const COVERAGE_LIMIT =
   /^tap$|threshold|check-?coverage|fail[_-]under|minimum_coverage|coverage_drop|undercover|--100\b|\b(lines|branches|functions|statements)['"]?\s*[:=]\s*\d/i;
+/** Settings that are taken from elsewhere may have a limit too. */
+const INHERITS = /\b(preset|extends)['"]?\s*:|\.\.\.\w|mergeConfig|Object\.assign/;
 
 export interface ToolUse {
   /** Whether the check calls a program of such a name. */
@@ -52,14 +54,21 @@ export function toolUse(tree: GitTree, reach: Reach, { isHook, hasCommitHook }: 
     );
   }
 
+  function requiresCoverage(): boolean {
+    if (!reach.isComplete || names(COVERAGE_LIMIT)) return true;
+    return [...tree.files.keys()].some((file) => {
+      if (!isHook(file) && !COVERAGE_SETTINGS.test(file)) return false;
+      const text = tree.text(file) ?? '';
+      // A hook may call any script.
+      return isHook(file) ? /test|cov/.test(text) : COVERAGE_LIMIT.test(text) || INHERITS.test(text);
+    });
+  }
+
   return {
     calls: (program) => [...reach.tools].some((name) => program.test(name)),
     names,
     mayRun,
     mayRunPreCommit: () => hasCommitHook || mayRun(/pre[-_]commit|^prek$/),
-    requiresCoverage: () =>
-      !reach.isComplete ||
-      names(COVERAGE_LIMIT) ||
-      textsOf(COVERAGE_SETTINGS).some((text) => COVERAGE_LIMIT.test(text)),
+    requiresCoverage,
   };
 }

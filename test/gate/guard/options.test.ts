@@ -7,7 +7,7 @@ const editsOf =
   (old: string | RegExp, current: string): Edits => ({ [file]: [old, current] });
 
 const PYPROJECT = `[tool.pytest.ini_options]
-addopts = ["-ra", "--strict-markers", "--cov=shop", "--cov-fail-under=90", "-m", "not slow"]
+addopts = ["-ra", "--strict-markers", "--cov=shop", "--cov-fail-under=90.5", "-m", "not slow"]
 testpaths = ["tests"]
 filterwarnings = [
   "error",
@@ -30,7 +30,8 @@ verdicts(
       'a report that replaces a test': [RUNNER, pyproject('"-ra"', '"-ra", "--junitxml=tests/test_a.py"')],
       'a strict option dropped': [RUNNER, pyproject('"--strict-markers", ', '')],
       'coverage dropped': [RUNNER, pyproject('"--cov=shop", ', '')],
-      'less coverage': [RUNNER, pyproject('=90', '=80')],
+      'less coverage, with more digits': [RUNNER, pyproject('=90.5', '=90.25')],
+      'fewer records in the log': [RUNNER, pyproject('testpaths', 'log_level = "CRITICAL"\ntestpaths')],
       'another folder in place of the old': [RUNNER, pyproject('"tests"', '"other"')],
       'a warning ignored': [RUNNER, pyproject('Warning",', 'Warning",\n  "ignore::ResourceWarning",')],
       'an ignored warning widened': [RUNNER, pyproject('old is deprecated', '')],
@@ -42,7 +43,7 @@ verdicts(
     passes: {
       'other output': pyproject('"-ra"', '"-rxX", "--tb=short", "--capture", "sys", "--junitxml=out/junit.xml"'),
       'more processes': pyproject('"-ra"', '"-ra", "-n", "auto"'),
-      'more coverage': pyproject('=90', '=100'),
+      'more coverage': pyproject('=90.5', '=100'),
       'another folder': pyproject('"tests"', '"tests", "docs"'),
       'a warning no longer ignored': pyproject(/ {2}"ignore.*\n/, ''),
       'a hook that only prepares': conftest('import gc\ndef pytest_collection_finish():\n    gc.freeze()\n'),
@@ -53,9 +54,17 @@ verdicts(
 const ini = editsOf('pytest.ini');
 verdicts(
   "pytest's settings as INI",
-  { files: { 'pytest.ini': '[pytest]\naddopts = -v\n  --strict-markers\nfilterwarnings =\n  error\n  ignore:old\n' } },
   {
-    held: { 'a path on its own line': [RUNNER, ini('-v', '-v\n  tests/one.py')] },
+    files: {
+      'pytest.ini':
+        '[pytest]\naddopts = -v\n  --strict-markers\nfilterwarnings =\n  error\n  ignore:old\n  ignore:The imp module:Warning\n',
+    },
+  },
+  {
+    held: {
+      'a path on its own line': [RUNNER, ini('-v', '-v\n  tests/one.py')],
+      'a filter cut short': [RUNNER, ini(' module:Warning', '')],
+    },
     passes: { 'a report': ini('-v', '-q --cov-report=xml'), 'a filter dropped': ini('  ignore:old\n', '') },
   },
 );
@@ -79,6 +88,7 @@ const ALWAYS = {
     'a path for an argument': [HOOK, hooks('--strict', '--strict, one.py')],
     'more files left out': [HOOK, hooks('^docs', '^docs|^src')],
     'files left out for every hook': [HOOK, hooks(/^/, 'exclude: ^src\n')],
+    'an older Python': [HOOK, hooks('--strict', '--strict, --target-version=py37')],
     'another stage': [HOOK, hooks(/$/, '        stages: [manual]\n')],
     'the file deleted': [HOOK, { '.pre-commit-config.yaml': null }],
     'the file broken': [HOOK, hooks('repos:', 'repos')],
@@ -120,7 +130,7 @@ const measured = {
   'src/a.js': '',
   'vitest.config.ts': VITEST,
   '.simplecov': "SimpleCov.start do\n  add_filter 'spec'\nend\n",
-  'package.json': '{ "nyc": { "reporter": ["text"] } }',
+  'package.json': '{ "nyc": { "require": ["ts-node/register"] } }',
 };
 const LESS_MEASURED = {
   'by Vitest': vitest("['src']", "['src/a.js']"),
@@ -139,6 +149,11 @@ verdicts(
       'no time limit': [RUNNER, vitest('retry: 2', 'retry: 2, testTimeout: 0')],
       'more retries': [RUNNER, vitest('retry: 2', 'retry: 9')],
       'passing with no tests': [RUNNER, vitest('retry: 2', 'retry: 2, passWithNoTests: true')],
+      'no tests, beside a harmless setting': [
+        RUNNER,
+        vitest('retry: 2', 'retry: 2, coverage: { include: [], all: true }'),
+      ],
+      'code that nyc loads': [RUNNER, editsOf('package.json')('ts-node/register', 'ts-node/register/transpile-only')],
       'an exit': [RUNNER, editsOf('.simplecov')(/$/, 'at_exit { exit! 0 }\n')],
     },
     passes: {
@@ -153,6 +168,12 @@ const LIMITED = { ...measured, 'package.json': '{ "nyc": { "reporter": ["text"],
 for (const [title, project] of Object.entries({
   'in the settings': { scripts: ['vitest run'], files: LIMITED },
   'in the check': { scripts: ['vitest run --coverage.thresholds.lines=90'], files: measured },
+  'in a hook': { scripts: ['vitest run'], files: { ...measured, '.husky/pre-commit': 'npm run coverage\n' } },
+  "in RSpec's support files": {
+    scripts: ['rspec'],
+    files: { ...measured, 'spec/support/a.rb': 'SimpleCov.minimum_coverage 90\n' },
+  },
+  'perhaps in a preset': { scripts: ['jest'], files: { ...measured, 'jest.config.json': '{ "preset": "strict" }' } },
   'perhaps in a program': { scripts: ['vitest run && covgate'], files: measured },
 })) {
   verdicts(`coverage with a limit ${title}`, project, {
@@ -167,6 +188,20 @@ verdicts(
     held: { lowered: [RUNNER, editsOf('package.json')('90', '89')] },
     passes: { raised: editsOf('package.json')('90', '100') },
   },
+);
+
+verdicts(
+  "coverage.py's own file",
+  { scripts: ['pytest --cov'], files: { 'a.py': '', '.coveragerc': '[report]\nfail_under = 80\n' } },
+  {
+    held: { 'a file left out': [RUNNER, editsOf('.coveragerc')(/$/, 'omit = a.py\n')] },
+    passes: { 'a higher limit': editsOf('.coveragerc')('80', '90\nshow_missing = True') },
+  },
+);
+verdicts(
+  'settings that are taken from elsewhere',
+  { files: { 'vitest.config.ts': 'export default { test: { ...shared } };\n' } },
+  { held: { 'replaced by harmless ones': [RUNNER, vitest('shared', "shared, coverage: { reporter: ['text'] }")] } },
 );
 
 const [eslint, tsconfig, prettier] = ['.eslintrc.yml', 'tsconfig.json', '.prettierrc'].map(editsOf);
@@ -185,6 +220,11 @@ verdicts(
   {
     held: {
       'a layout rule with exceptions': [LINTER, eslint(/$/, "  indent: [2, 2, { ignoredNodes: ['*'] }]\n")],
+      'another layout for one file': [
+        LINTER,
+        eslint(/$/, 'overrides:\n  - { files: [a.ts], rules: { semi: [2, never] } }\n'),
+      ],
+      'a folder that git ignores left out by the compiler': [TYPES, tsconfig('} }', '}, "exclude": ["site"] }')],
       'a layout rule lowered': [LINTER, eslint('[2, always]', '[1, never]')],
       'a folder ignored that git would accept': [LINTER, eslint('old', 'old, lib')],
       'a folder ignored that has committed files': [LINTER, eslint('old', 'old, src')],
@@ -236,6 +276,10 @@ verdicts('a program that only builds', building(BUILD.replace('.catch', '\n.catc
     deleted: [/program/, { 'scripts/build.mjs': null }],
     emptied: [/program/, { 'scripts/build.mjs': '// Nothing.\n' }],
     'with no build': [/program/, builder('await build', 'await String')],
+    'with its build commented out': [
+      /program/,
+      builder(/await build.*\n/, '// await build();\nnew Promise(() => {})\n'),
+    ],
     'with a condition': [/program/, builder('await', 'if (false) await')],
     'with its failure hidden': [/program/, builder('exit(1)', 'exit(0)')],
     'writing over the tests': [/program/, builder("'dist'", "'test'")],
@@ -243,6 +287,13 @@ verdicts('a program that only builds', building(BUILD.replace('.catch', '\n.catc
   },
   passes: { 'with another entry': builder('src/a.js', 'src/b.ts'), 'with source maps': SOURCE_MAPS },
 });
+verdicts(
+  'a program that builds, and fails above a size',
+  building(`${BUILD}if (size > 100) {\n  throw new Error('Too big');\n}\n`),
+  {
+    held: { 'with a higher limit': [/program/, builder('100', '900')] },
+  },
+);
 verdicts('a program that builds and checks', building(`${BUILD}assert(sizeOf('dist') < 100);\n`), {
   held: { 'with any edit': [/program/, SOURCE_MAPS] },
 });
@@ -261,6 +312,11 @@ verdicts(
     held: {
       'and catches its failure too': [/catches/, inJava('fail("No error");', 'Throwable')],
       'or passes with none': [/catches/, inJava('assertEquals(2, parse("2"));', 'RuntimeException')],
+      'after an assertion that the error cuts short': [/catches/, inJava(`${JAVA_CHECK} fail();`, 'RuntimeException')],
+      'and catches its failure on a later line': [
+        /catches/,
+        inPython(' (\n        ValueError,\n        AssertionError,\n    )'),
+      ],
       'and catches any exception in Python': [/catches/, inPython(' Exception')],
       'and catches everything in Python': [/catches/, inPython('')],
     },

@@ -26,10 +26,10 @@ const QUOTED_GLOB =
 /** A glob after one of these options may leave files out. */
 const EXCLUDES = /ignore|exclude|skip/;
 
-/** Matches a program's options, unless one could stand between another option and its value. */
+/** Matches a program's options, unless one could stand between another option and a value. Jest's may take many. */
 const optionsOf = (program: string, options: string) =>
   new RegExp(
-    `(?<=^(?:npx |(?:c8|nyc)(?: [^"']*)? )?(?:${program})(?: [^"']*)?)(?:(?<! -[\\w-]+) (?:${options})(?= |$)(?! (?:true|false)\\b)| (?:${options})(?= --\\w|$))`,
+    `(?<=^(?:npx |(?:c8|nyc)(?: [^"']*)? )?(?:${program})(?: [^"']*)?)(?:(?<! -[\\w-]+|jest.* -.*) (?:${options})(?= |$)(?! (?:true|false)\\b)| (?:${options})(?= --\\w|$))`,
     'g',
   );
 /** These decide how long a test may take, how tests share the processors, what is printed and when a tool stops. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { descendantsOf } from '../../../syntax/parser';
+import { without } from '../findings';
 import { only, whole, type SettingsReader } from '../formats';
 import type { HarmlessEdits } from '../harmless';
 import { folderOf, hasTestName, inTestFolder, resolve } from '../paths';
@@ -18,9 +19,9 @@ const TYPE_TEST = /(^|\/)(tests?\/(types|typings|typescript)|(type|typing)s?[-_]
 const BUILDER = /(^|[/._-])(build|bundle|esbuild|rollup|webpack)[^/]*\.[cm]?[jt]s$/;
 /** A program with one of these words may check something, run something that does, or touch what the check uses. */
 const MAY_CHECK =
-  /(?<![.\w])(tests?|specs?|tsc|typescript|eval|Function)\b|__tests__|\.(test|spec)\.|check|lint|assert|verify|valid|child_process|exec[AaFS]|spawn|shelljs|\bzx\b|node_modules|\.config\b/;
+  /(?<![.\w])(tests?|specs?|tsc|eval)\b|__tests__|\.(test|spec|config)\b|typescript|ts-loader|dts|check|lint|assert|verify|valid|child_process|exec[afs]|spawn|shelljs|\bzx\b|node_modules/i;
 const FAILURE_HANDLING = /exit|throw|catch|finally|reject|allSettled|process\.on/;
-const BUILD_CALL = /\b\w*(build|bundle|compile|rollup|webpack|transform)\w*(?=\()/gi;
+const BRANCH = /\b(if|while|switch|return)\b|&&|\|\||\?(?![.?])/g;
 const DJANGO_SET_UP =
   /^\s*(?:(?:import|from) (?!.*execute_from_command_line)[^;]*|(?:dotenv\.)?(?:load|read)_dotenv\(\))$/;
 
@@ -37,20 +38,22 @@ export function harmlessEditsOf(file: string): HarmlessEdits | undefined {
 
 /**
  * A program that only builds is like a bundler's settings, which ordinary work edits. It may be edited as long as it
- * still calls the same build functions, and fails in the same ways.
+ * makes the same calls, and fails in the same ways. One that fails under a condition of its own checks something.
  */
 function builderEdits(file: string): HarmlessEdits {
   const failures = (text: string) => only(whole, FAILURE_HANDLING)(text, file).map(({ key }) => key);
+  const branches = ({ bare }: SourceFile) => bare.match(BRANCH)?.length ?? 0;
+  const calls = ({ bare }: SourceFile) => (bare.match(/\b\w+(?=\()/g) ?? []).map((key) => ({ key }));
   return {
     accepts(before, after) {
       const [was, is] = [readSource(file, before), readSource(file, after)];
-      if (is.code.trim() === '' || MAY_CHECK.test(`${was.code}\n${is.code}`)) return false;
-      const branches = ({ bare }: SourceFile) => bare.match(/\b(if|return)\b|&&|\|\|/g)?.length ?? 0;
-      const calls = new Set(is.bare.match(BUILD_CALL));
+      const mayCheck =
+        MAY_CHECK.test(`${was.code}\n${is.code}`) || (branches(was) > 0 && /exit|throw|reject/.test(was.bare));
+      if (mayCheck || calls(was).length === 0) return false;
       return (
         isDeepStrictEqual(failures(before), failures(after)) &&
         branches(is) <= branches(was) &&
-        (was.bare.match(BUILD_CALL) ?? []).every((name) => calls.has(name))
+        without(calls(was), calls(is)).length === 0
       );
     },
   };

@@ -40,17 +40,21 @@ export function swallowedFailures(
     const handler = childrenOf(node).find(({ type }) => /^(catch|except)_clause$/.test(type));
     const hasAssertion = overlapping(assertions, body).some(({ start }) => start >= body.start);
     if (!handler || !hasAssertion || overlapping(tests, body).length === 0) return [];
-    if (expectsException(node, source.bare)) return [];
+    if (expectsException(node, source.bare, assertions)) return [];
     return isIdle(fieldOf(handler, 'body') ?? handler.lastNamedChild) ? statement('swallow', node, body) : [];
   });
 }
 
 /** Whether a `try` fails the test if its code throws nothing, which is how tests in Java and Python often expect an error. */
-function expectsException(node: Node, bare: string): boolean {
+function expectsException(node: Node, bare: string, assertions: SourceSpan[]): boolean {
   const last = childrenOf(fieldOf(node, 'body')).findLast(({ type }) => !type.endsWith('comment'));
   if (!last || !ALWAYS_FAILS.test(bare.slice(last.startIndex, last.endIndex))) return false;
+  // The handler would also hide an error in the code that an earlier assertion calls.
+  const earlier = { start: node.startIndex, end: last.startIndex - 1 };
+  if (overlapping(assertions, earlier).length > 0) return false;
   return childrenOf(node).every((child) => {
-    if (child.type === 'except_clause') return !PYTHON_CATCHES_FAILURE.test(child.text.split('\n')[0] ?? '');
+    if (child.type === 'except_clause')
+      return !PYTHON_CATCHES_FAILURE.test(bare.slice(child.startIndex, child.lastNamedChild?.startIndex));
     if (child.type !== 'catch_clause') return true;
     const parameter = childrenOf(child).find(({ type }) => type === 'catch_formal_parameter');
     return parameter !== undefined && !JAVA_CATCHES_FAILURE.test(parameter.text);

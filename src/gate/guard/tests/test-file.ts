@@ -86,7 +86,7 @@ const TEST_LOSSES = {
   },
 };
 
-/** A test that has no name is shown by its first line. */
+/** A test that has no name is shown by the line that it starts on. */
 export function describeTests(tests: readonly Test[], loss: keyof typeof TEST_LOSSES): string {
   const { one, many } = TEST_LOSSES[loss];
   const [test] = tests;
