@@ -37,7 +37,11 @@ export const pytestSettings: SettingsReader = (text, file) =>
     const value = entry.text.replace(/^[^=:]*[=:]/, '');
     const wordsIn = (part: string) => part.match(WORD)?.join(' ') ?? '';
     const items = (parts: string[], keyOf: (item: string) => string) =>
-      parts.filter(Boolean).map((item) => ({ line: entry.line, text: item, key: `${name}${keyOf(item)};` }));
+      parts.filter(Boolean).map((item) => ({
+        line: entry.line,
+        text: `${name.replace(/.*\./, '')}: ${item}`,
+        key: `${name}${keyOf(item)};`,
+      }));
     // A word that is no option belongs to the option before it, so a new path is never taken for harmless.
     if (name.endsWith('.addopts'))
       return items(wordsIn(value).split(/ (?=-)/), (option) => option.replace(/[= ]|$/, '='));

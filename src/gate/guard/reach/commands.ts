@@ -41,7 +41,7 @@ const NEUTRAL = [
   optionsOf('ava', '--serial|--concurrency[ =]\\d+'),
   optionsOf('mocha', '--enable-source-maps|--inline-diffs|--full-trace'),
   new RegExp(
-    `(?<=^(?:(?:c8|nyc) )?(?:mocha|ava|tap|jest|vitest)(?: [^"']*)?) --(?:timeout|testTimeout)[ =](?:${TIMEOUT}|1\\dm)(?= |$)`,
+    `(?<=^(?:(?:c8|nyc) )?(?:mocha|ava|tap|jest|vitest)(?: [^"']*)?) --(?:timeout|testTimeout)[ =](?:${TIMEOUT}|1[0-6]m)(?= |$)`,
     'g',
   ),
   optionsOf('mocha|vitest', '(?:--reporter[ =]|-R )(?:spec|dot|verbose)'),
