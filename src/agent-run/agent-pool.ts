@@ -138,12 +138,15 @@ function resolveDefaultAgent(
   const at = own === undefined ? ['agent'] : ['roles', role];
   const configured = own === undefined ? config.agent : withConfiguredPath(own, config);
   const toError = (fault: Fault) =>
-    agent === undefined ? configError(workspace, fault) : new UserError({ cause: fault.cause, remedy: fault.remedy });
+    agent === undefined
+      ? configError(workspace, fault)
+      : new UserError({ kind: fault.kind, cause: fault.cause, remedy: fault.remedy });
   const setting = agent === undefined || agent === kindOf(configured) ? configured : settingOfKind(agent, config);
   const resolved = resolveAgent(setting, workspace, at, toError);
   if (model === undefined) return resolved;
   if (resolved.config.kind !== 'command') return resolveAgent({ ...resolved.config, model }, workspace, at, toError);
   throw new UserError({
+    kind: 'unsupported',
     cause: t`You cannot choose a model for ${resolved.name}.`,
     remedy: t`Remove the --model option.`,
   });
@@ -155,5 +158,5 @@ function settingOfKind(kind: NonNullable<AgentOverrides['agent']>, config: Confi
   const setting = agentConfigsIn(config).find((other) => other.kind === kind);
   if (setting) return setting;
   const remedy = t`Define the agent, with its "command", in "agent" or in "fallback".`;
-  throw new UserError({ cause: t`No agent of the kind "${kind}" is configured.`, remedy });
+  throw new UserError({ kind: 'not-found', cause: t`No agent of the kind "${kind}" is configured.`, remedy });
 }

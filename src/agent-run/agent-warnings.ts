@@ -40,9 +40,9 @@ export function agentWarnings(
   const terminalWarning = t`An agent in a terminal does not report its usage, so ${limited.join(' and ')} cannot be enforced.`;
   const warnings = agents.flatMap(({ lacks, config: own }) => {
     const effects: Partial<Record<AgentAbility, string | false>> = {
-      cost: limits.costUsd !== undefined && t`"limits.costUsd" cannot be enforced for this agent.`,
-      tokens: limits.tokens !== undefined && t`"limits.tokens" cannot be enforced for this agent.`,
-      model: 'model' in own && t`"model" is not used.`,
+      cost: limits.costUsd !== undefined && t`The cost limit ("limits.costUsd") cannot be enforced for this agent.`,
+      tokens: limits.tokens !== undefined && t`The token limit ("limits.tokens") cannot be enforced for this agent.`,
+      model: 'model' in own && t`The setting "model" is not used.`,
       mcp: needsBrowser
         ? t`Without MCP servers, a story marked "browser" gets the running app but no browser.`
         : Object.keys(mcpServers).length > 0 && '',

@@ -92,6 +92,7 @@ export class Interruptions {
       case 'false-start':
         if (++this.falseStarts < this.maxFalseStarts) return;
         throw configError(workspace, {
+          kind: 'agent-failed',
           path: ['agent'],
           cause: t`${agent.name} failed immediately, ${this.maxFalseStarts} times in a row. ${message}`,
           remedy: t`Make sure that the agent works in a terminal, and run again.`,
@@ -99,6 +100,7 @@ export class Interruptions {
       case 'no-session':
         if (this.mayStartAgain(agent, seconds)) return;
         throw configError(workspace, {
+          kind: 'agent-failed',
           path: ['agent'],
           cause: t`${agent.name} did not open a session. ${message.replace(/\.$/, '')}.`,
           remedy: t`Start the agent in a terminal, so that it can install itself and sign in. Make sure that its command starts it in ACP mode, and run again.`,

@@ -41,7 +41,7 @@ export function resolveAgent(
   toError = (fault: Fault): UserError => new UserError(fault),
 ): ResolvedAgent {
   const agent = findAgent(setting, workspace, at);
-  if ('cause' in agent) throw new UserError({ ...toError(agent).problem, kind: 'no-agent' });
+  if ('cause' in agent) throw toError(agent);
   const { config } = agent;
   const model = 'model' in config ? config.model : undefined;
   const name = model === undefined ? agent.name : `${agent.name} (${model})`;

@@ -27,6 +27,7 @@ export function writePrompt(lane: GuardedFolder, prompt: string): void {
 
 export function noTerminalError(agent: string): UserError {
   return new UserError({
+    kind: 'unsupported',
     cause: t`${agent} has no interactive mode to open in a terminal.`,
     remedy: t`Run it headless, choose another agent, or use Open Lane to work on a story by hand.`,
   });

@@ -63,12 +63,13 @@ export function findAgent(setting: AgentSetting, workspace: string, at: Fault['p
   if (setting === 'auto') {
     const first = knownAgents(workspace).find(({ program }) => program !== undefined);
     const remedy = t`Install an agent, such as Claude Code (${claude.install}), or set a program in "agent".`;
-    if (!first) return { path: at, cause: t`No agent was found on the PATH.`, remedy };
+    if (!first) return { kind: 'no-agent', path: at, cause: t`No agent was found on the PATH.`, remedy };
     return { ...first.agent, config: { kind: first.kind } };
   }
 
   const config: AgentConfig = typeof setting === 'string' ? { kind: setting } : setting;
-  const missing = (name: string, key: string, how = '') => ({
+  const missing = (name: string, key: string, how = ''): Fault => ({
+    kind: 'no-agent',
     path: [...at, key],
     cause: t`The agent's program "${name}" was not found, or is not executable.`,
     remedy: how === '' ? t`Install it, or give its full path.` : t`Install it (${how}), or give its full path.`,

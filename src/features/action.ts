@@ -68,7 +68,11 @@ export async function chooseStory(
   const offered = board.cards.filter(rule.offers);
   const [first] = offered;
   if (!first)
-    throw new UserError({ cause: rule.none, remedy: t`The Ralph Sprint view shows the state of each story.` });
+    throw new UserError({
+      kind: 'nothing-to-do',
+      cause: rule.none,
+      remedy: t`The Ralph Sprint view shows the state of each story.`,
+    });
   const isClear = offered.length === 1 && rule.isClearIfAlone?.(first);
   const picked = isClear ? first.id : await prompt.choose({ title, hint: t`Which story?` }, offered.map(storyChoice));
   return requireStory(board, picked, rule);

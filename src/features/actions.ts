@@ -59,7 +59,11 @@ export async function runAction<Name extends ActionName>(
     : given.story;
   const { data, error } = input.safeParse({ ...given, story });
   if (error)
-    throw new UserError({ cause: oneLine(z.prettifyError(error)), remedy: t`Correct the command's arguments.` });
+    throw new UserError({
+      kind: 'invalid-input',
+      cause: oneLine(z.prettifyError(error)),
+      remedy: t`Correct the command's arguments.`,
+    });
   return run(data, context);
 }
 

@@ -45,7 +45,7 @@ function readOnlyChange(source: ImportSource): ImportResult | undefined {
   const changes = names.sort().map((name) => sourceAt(source, `${folder}/${name}`));
   if (changes.length < 2) return changes[0] && readOpenSpec(changes[0]);
   const cause = t`There are several OpenSpec changes, and each one is a separate sprint.`;
-  throw importError(source, cause, t`Import one of: ${listed(changes.map(({ file }) => file))}.`);
+  throw importError(source, 'ambiguous', cause, t`Import one of: ${listed(changes.map(({ file }) => file))}.`);
 }
 
 function specsIn(source: ImportSource, folder: string, depth: number): string[] {

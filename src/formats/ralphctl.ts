@@ -35,6 +35,7 @@ export function readRalphctl(source: ImportSource, value: unknown): ImportResult
       const cause = t`The tasks are for several repositories, but no project lists "${textOf(repositoryId) ?? ''}".`;
       throw importError(
         source,
+        'not-found',
         cause,
         t`Import the file from its original location in ralphctl's folder, which also contains the projects.`,
       );

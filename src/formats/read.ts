@@ -63,7 +63,7 @@ const CHOOSE_ANOTHER = 'Choose a task file, such as a prd.json or a Markdown che
 export function read(source: ImportSource, options: ReadOptions): ImportResult {
   if (source.text === undefined) return readFolder(source, options);
   const text = plainText(source.text);
-  if (text.trim() === '') throw importError(source, t`The file is empty.`, CHOOSE_ANOTHER);
+  if (text.trim() === '') throw importError(source, 'empty', t`The file is empty.`, CHOOSE_ANOTHER);
   const extension = /\.(jsonl|json|ya?ml|md)[^/.]*(\.example|\.bak)?$/i.exec(source.path)?.[1]?.toLowerCase();
   if (extension === 'jsonl') return readData(source, parseLines(source, text), options);
   if (extension?.startsWith('y')) return readBmad(source) ?? readData(source, parseYaml(source, text), options);
@@ -90,7 +90,7 @@ function first<T>(readers: Reader<T>[], ...given: Parameters<Reader<T>>): Import
 function readData(source: ImportSource, value: unknown, options: ReadOptions): ImportResult {
   const result = first(DATA_READERS, source, value, options);
   if (result) return result;
-  const cause = t`This is not a task list: it has no "stories", "userStories" or "tasks", and no other list whose items say whether they are done.`;
+  const cause = t`The file is not a task list: it has no "stories", "userStories" or "tasks", and no other list whose items say whether they are done.`;
   throw notTasksError(source, cause, CHOOSE_ANOTHER);
 }
 
@@ -100,13 +100,13 @@ function refuseTable(source: ImportSource, text: string): void {
   const has = (column: string) => new RegExp(`(^|[,;\t])"?${column}"?([,;\t]|$)`, 'im').test(top);
   const remedy = t`Write the work as a Markdown checklist.`;
   if (has('Issue key') || (has('Summary') && has('Issue Type')))
-    throw notTasksError(source, t`This is a CSV export from Jira, which Import does not read.`, remedy);
+    throw notTasksError(source, t`The file is a CSV export from Jira, which Import does not read.`, remedy);
   if (has('Title') && (has('Cycle Number') || (has('ID') && has('Team')))) {
-    const cause = t`This is a CSV export from Linear, which Import does not read.`;
+    const cause = t`The file is a CSV export from Linear, which Import does not read.`;
     throw notTasksError(source, cause, t`Use Connect Linear to work on the issues directly.`);
   }
   if (/\.[ct]sv$/i.test(source.path))
-    throw notTasksError(source, t`This is a CSV table, which Import does not read.`, remedy);
+    throw notTasksError(source, t`The file is a CSV table, which Import does not read.`, remedy);
 }
 
 function readMarkdown(source: ImportSource, options: ReadOptions): ImportResult {
@@ -114,7 +114,7 @@ function readMarkdown(source: ImportSource, options: ReadOptions): ImportResult 
   const result = first(MARKDOWN_READERS, source, outlineOf(source, body), options);
   const overview = /^(?:overview|description|summary|goal):.*(?:\n[ \t].*)*/gm;
   if (result) return { ...result, context: paragraphs(...(matter.match(overview) ?? []), result.context) };
-  const cause = t`This is not a task list: it has no task checkboxes, task headings, or lists under headings such as "To do".`;
+  const cause = t`The file is not a task list: it has no task checkboxes, task headings, or lists under headings such as "To do".`;
   throw notTasksError(source, cause, t`Write each task as a line that starts with "- [ ]".`);
 }
 
@@ -132,7 +132,7 @@ function readFolder(source: ImportSource, options: ReadOptions): ImportResult {
     readBacklog(source) ??
     readBmad(source) ??
     withRalphy(source, (amend) => readPages(source, names, amend));
-  if (!result) throw importError(source, t`This folder has no Markdown file with checkboxes.`, CHOOSE_ANOTHER);
+  if (!result) throw importError(source, 'empty', t`The folder has no Markdown file with checkboxes.`, CHOOSE_ANOTHER);
   return result;
 }
 
@@ -171,7 +171,7 @@ function parseLines(source: ImportSource, text: string): unknown[] {
       return line.trim() === '' ? [] : [source.parseJson(source.file, line)];
     } catch (error) {
       throw error instanceof UserError
-        ? importError(source, error.problem.cause, error.problem.remedy, index + 1)
+        ? importError(source, error.problem.kind, error.problem.cause, error.problem.remedy, index + 1)
         : error;
     }
   });

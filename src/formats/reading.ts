@@ -1,5 +1,5 @@
 // The input and output types of the format readers.
-import { UserError } from '../sprint/problem';
+import { UserError, type ProblemKind } from '../sprint/problem';
 
 export interface ImportSource {
   /** The file's name, as shown in messages. */
@@ -87,13 +87,19 @@ export interface ImportResult {
   alternatives?: Alternative[];
 }
 
-export function importError({ file }: ImportSource, cause: string, remedy: string, line?: number): UserError {
-  return new UserError({ cause, remedy, place: { file, line } });
+export function importError(
+  { file }: ImportSource,
+  kind: ProblemKind,
+  cause: string,
+  remedy: string,
+  line?: number,
+): UserError {
+  return new UserError({ kind, cause, remedy, place: { file, line } });
 }
 
 /** For a file that we cannot read as tasks, though an agent could. */
-export function notTasksError({ file }: ImportSource, cause: string, remedy: string): UserError {
-  return new UserError({ kind: 'not-tasks', cause, remedy, place: { file } });
+export function notTasksError(source: ImportSource, cause: string, remedy: string): UserError {
+  return importError(source, 'not-tasks', cause, remedy);
 }
 
 /** Opens a file or a folder, given its path from the source's folder. */

@@ -58,7 +58,7 @@ export function toStories(
   });
 
   const fault = findGraphFault(toSprint({ stories }).stories);
-  if (fault) throw importError(source, fault.cause, fault.remedy);
+  if (fault) throw importError(source, fault.kind, fault.cause, fault.remedy);
   const renamed = names.filter((name, index) => given[index] && name !== given[index]);
   const remarks = [
     ...(renamed.length > 0 ? [`Ids that were repeated or too long were changed: ${listed(renamed)}.`] : []),
@@ -109,5 +109,10 @@ function dependencyResolver(drafts: readonly StoryDraft[]): (reference: string) 
 }
 
 function tooManyDependencies(source: ImportSource): Error {
-  return importError(source, t`The tasks have more than ${MAX_DEPENDENCIES} dependencies.`, t`Split the file.`);
+  return importError(
+    source,
+    'too-large',
+    t`The tasks have more than ${MAX_DEPENDENCIES} dependencies.`,
+    t`Split the file.`,
+  );
 }

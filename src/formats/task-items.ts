@@ -52,7 +52,7 @@ export function readItems(
     const draft = toDraft(item);
     if (!draft) {
       const cause = t`Item ${index + 1} of the list has no title or description, so it is not a task.`;
-      throw importError(source, cause, t`Give it a "title", or choose another file.`);
+      throw importError(source, 'missing-value', cause, t`Give it a "title", or choose another file.`);
     }
     for (const warning of warningsAbout(item, draft)) {
       if (!warnings.has(warning)) warnings.set(warning, []);

@@ -75,6 +75,7 @@ function findList(source: ImportSource, top: Fields): [string, unknown[]] | unde
   const names = listed(likely.map(([name]) => `"${name}"`));
   throw importError(
     source,
+    'ambiguous',
     t`There are several lists that could be the tasks: ${names}.`,
     t`Import a copy of the file that has only one of these lists.`,
   );

@@ -22,7 +22,7 @@ export function readTaskMaster(source: ImportSource, value: unknown, options: Re
   if (tag === undefined || !tags.includes(tag)) {
     const cause = t`No tasks have the tag "${tag ?? ''}", and each tag is a separate sprint.`;
     throw new AmbiguousImportError(
-      importError(source, cause, t`Use --tag with one of: ${listed(tags, 20)}.`),
+      importError(source, 'not-found', cause, t`Use --tag with one of: ${listed(tags, 20)}.`),
       alternatives,
     );
   }

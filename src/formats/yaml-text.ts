@@ -12,8 +12,8 @@ export function parseYaml(source: ImportSource, yaml: string): unknown {
     return parse(text, { merge: true, logLevel: 'error', prettyErrors: false });
   } catch (error) {
     // Only the message is shown, because the lines around the error may contain a secret.
-    const cause = t`This is not valid YAML: ${shorten(oneLine((error as Error).message), 200)}.`;
+    const cause = t`The file is not valid YAML: ${shorten(oneLine((error as Error).message), 200)}.`;
     const line = error instanceof YAMLError ? text.slice(0, error.pos[0]).split('\n').length : undefined;
-    throw importError(source, cause, t`Fix the YAML syntax.`, line);
+    throw importError(source, 'invalid-syntax', cause, t`Fix the YAML syntax.`, line);
   }
 }

@@ -79,7 +79,7 @@ async function launchConfined(options: Launch, confine: Confine | undefined, tri
 
 export function startError(output: string): UserError {
   const remedy = t`If the sandbox's error message names a path, fix or remove that file or folder, and run again.`;
-  return new UserError({ cause: t`The sandbox could not be started.`, remedy, output });
+  return new UserError({ kind: 'no-sandbox', cause: t`The sandbox could not be started.`, remedy, output });
 }
 
 /** A reserved lane is left out, because whatever runs there may be the user's. */

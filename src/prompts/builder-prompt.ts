@@ -82,6 +82,7 @@ export function builderPrompt(template: Template, brief: BuilderBrief): string {
     if (bytes(prompt) <= room) return prompt;
   }
   throw new UserError({
+    kind: 'too-large',
     place: { file: template.file },
     cause: `With this template, the prompt is over the limit of ${MAX_PROMPT_BYTES / 1000} KB.`,
     remedy:

@@ -54,7 +54,12 @@ function rejectUnknownNames(template: Template, spans: Mustache.TemplateSpans, n
 }
 
 function userError({ text, file }: Template, offset: number, cause: string, remedy: string): UserError {
-  return new UserError({ cause, remedy, place: { file, line: text.slice(0, offset).split('\n').length } });
+  return new UserError({
+    kind: 'invalid-syntax',
+    cause,
+    remedy,
+    place: { file, line: text.slice(0, offset).split('\n').length },
+  });
 }
 
 /** Wraps the text in a code fence that is longer than any run of backticks in it. */

@@ -22,10 +22,19 @@ const SHOW_LOG: CommandButton = { title: t`Show Log`, command: 'showLog' };
 
 const ALLOW_IN_SANDBOX: CommandButton = { title: t`Allow in the Sandbox…`, command: 'allowInSandbox' };
 
-/** The text shown beside `problemButtons`. It names the file and line only when the file's own text is wrong. */
+/** The buttons for these lead to the fix, and the file's own text is not what is wrong. */
+const WITHOUT_PLACE: readonly Problem['kind'][] = [
+  'no-agent',
+  'no-stories',
+  'commit-message',
+  'red-check',
+  'broken-machine',
+  'blocked-path',
+];
+
+/** The text shown beside `problemButtons`. */
 export function problemText(problem: Problem): string {
-  const isInFile = problem.kind === undefined || problem.kind === 'newer-format' || problem.kind === 'not-tasks';
-  return describeProblem(isInFile ? problem : { ...problem, place: undefined });
+  return describeProblem(WITHOUT_PLACE.includes(problem.kind) ? { ...problem, place: undefined } : problem);
 }
 
 /** The program output to show with a problem. A failed check's output is left out, since it is long and has a log. */
@@ -37,10 +46,6 @@ export function problemButtons({ kind, place }: Problem): CommandButton[] {
   const name = place?.file.slice(place.file.lastIndexOf('/') + 1);
   const openFile: CommandButton[] = name === undefined ? [] : [{ title: t`Open ${name}`, command: 'openProblem' }];
   switch (kind) {
-    case undefined:
-    case 'renamed':
-    case 'newer-format':
-      return openFile;
     case 'untrusted':
       return [MANAGE_TRUST];
     case 'not-set-up':
@@ -73,6 +78,8 @@ export function problemButtons({ kind, place }: Problem): CommandButton[] {
       return [SHOW_LOG];
     case 'red-check':
       return [SHOW_LOG, ...openFile, { title: t`Add a Story to Fix It`, command: 'addCheckStory' }];
+    default:
+      return openFile;
   }
 }
 

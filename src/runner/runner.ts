@@ -134,8 +134,8 @@ async function runAndRecord(
   };
   // Whoever deleted the run folder may have meant to end the run, and its logs are gone.
   journal.onRestore = () => {
-    const cause = t`${RUN_FOLDER} was deleted during the run. The sprint has been restored from a backup.`;
-    controls.end({ kind: 'refused', problem: { cause, remedy: t`Run again to continue.` } });
+    const cause = t`The folder ${RUN_FOLDER} was deleted during the run. The sprint has been restored from a backup.`;
+    controls.end({ kind: 'refused', problem: { kind: 'deleted', cause, remedy: t`Run again to continue.` } });
   };
 
   let ending: Ending;

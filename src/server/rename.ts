@@ -74,5 +74,5 @@ function requireNoHistory(id: string, sprintState: SprintState | undefined): voi
 }
 
 function fail(cause: string, remedy: string): never {
-  throw new UserError({ cause, remedy });
+  throw new UserError({ kind: 'wrong-state', cause, remedy });
 }

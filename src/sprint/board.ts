@@ -314,6 +314,7 @@ export function unknownStory(id: string, stories: readonly { id: string }[]): Us
     10,
   );
   return new UserError({
+    kind: 'not-found',
     cause: t`No story has the id "${id}".`,
     remedy: ids ? t`Use one of ${ids}.` : t`Add the story first.`,
   });

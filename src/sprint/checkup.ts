@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { BlockedPath } from './journal/attempt-schemas';
-import type { Problem } from './problem';
+import type { Problem, ProblemKind } from './problem';
 
 /** One thing that Doctor looked at. */
 export interface DoctorFinding {
@@ -10,7 +10,7 @@ export interface DoctorFinding {
   message: string;
   remedy?: string;
   place?: Problem['place'];
-  kind?: Problem['kind'];
+  kind?: ProblemKind;
   /** A command that the user can run to fix the problem. */
   command?: { title: string; line: string };
   /** The paths that the sandbox kept a script from. */

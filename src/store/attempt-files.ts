@@ -38,7 +38,11 @@ export function attemptFiles(folder: string): { logs: string[]; screenshots: str
 export function attemptFile(folder: string, name: string): string {
   const { logs = [], screenshots = [] } = attemptFiles(folder) ?? {};
   if ([...logs, ...screenshots].includes(name)) return path.join(folder, name);
-  throw new UserError({ cause: t`${name} no longer exists.`, remedy: t`Old logs are removed to save space.` });
+  throw new UserError({
+    kind: 'not-found',
+    cause: t`The file ${name} no longer exists.`,
+    remedy: t`Old logs are removed to save space.`,
+  });
 }
 
 /** Returns the whole file, or the start and the end of a long one, cut at line ends where possible. */
@@ -58,6 +62,7 @@ export function readAbridged(file: string): string {
 export function readPicture(file: string): string {
   if (statSync(file).size > MAX_PICTURE_MEGABYTES * 1024 * 1024) {
     throw new UserError({
+      kind: 'too-large',
       cause: t`The image is larger than ${MAX_PICTURE_MEGABYTES} MB.`,
       remedy: t`Open the file to see it.`,
     });

@@ -90,6 +90,7 @@ export function requireAdjustableLanes(workspace: string): number {
   const { isolation, lanes } = readConfig(workspace);
   if (isolation === 'lanes') return lanes;
   throw configError(workspace, {
+    kind: 'unsupported',
     path: ['isolation'],
     cause: t`Your folder is the only lane, because "isolation" is "checkout".`,
     remedy: t`To use more lanes, remove "isolation".`,
@@ -100,7 +101,11 @@ export function requireAdjustableLanes(workspace: string): number {
 export function setLanes(workspace: string, text: string): number {
   const lanes = parseLanes(text);
   if (lanes === undefined)
-    throw new UserError({ cause: t`"${text}" is not a valid number of lanes.`, remedy: LANES_REMEDY });
+    throw new UserError({
+      kind: 'invalid-input',
+      cause: t`"${text}" is not a valid number of lanes.`,
+      remedy: LANES_REMEDY,
+    });
   requireAdjustableLanes(workspace);
   saveConfig(workspace, { lanes });
   return lanes;

@@ -13,7 +13,12 @@ export function openSource(workspace: string, absolute: string): ImportSource {
   const isFolder = namesIn(absolute) !== undefined;
   const text = isFolder ? undefined : readTextFile(workspace, file);
   if (!isFolder && text === undefined) {
-    throw new UserError({ cause: t`There is no such file.`, remedy: t`Check the path.`, place: { file } });
+    throw new UserError({
+      kind: 'not-found',
+      cause: t`There is no such file.`,
+      remedy: t`Check the path.`,
+      place: { file },
+    });
   }
   const near = (relative: string) => path.resolve(isFolder ? absolute : path.dirname(absolute), relative);
   return {

@@ -103,7 +103,7 @@ function parse(value: unknown, file: string, line: number): JournalEntry {
   throw new UserError({
     kind: 'newer-format',
     place: { file, line },
-    cause: t`This line of the journal was written by a newer version of Ralph Sprint, or has been edited.`,
+    cause: t`A line of the journal was written by a newer version of Ralph Sprint, or has been edited.`,
     remedy: t`Update Ralph Sprint, or remove the line.`,
   });
 }

@@ -10,38 +10,45 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import type * as z from 'zod';
-import { toDotPath } from 'zod/v4/core';
-import { UserError, type Fault, type Problem } from '../sprint/problem';
+import { UserError, type Fault, type Problem, type ProblemKind } from '../sprint/problem';
 import { MAX_DEPTH, MAX_ITEMS, plainValue } from './plain-json';
-import { toFault } from './schema-faults';
+import { describeLongList, toFault } from './schema-faults';
 
 /** A file with no `version` is in format 1. */
 const FORMAT_VERSION = 1;
 
 const SYNTAX: Record<ReturnType<typeof printParseErrorCode>, string> = {
-  InvalidSymbol: 'This is not JSON: names and text must be in straight double quotes',
-  InvalidNumberFormat: 'This is not a number',
-  PropertyNameExpected: 'A name in double quotes is missing',
-  ValueExpected: 'A value is missing',
-  ColonExpected: 'A colon is missing',
-  CommaExpected: 'A comma is missing before this',
-  CloseBraceExpected: 'A closing } is missing',
-  CloseBracketExpected: 'A closing ] is missing',
-  EndOfFileExpected: 'There is more text after the last }',
-  InvalidCommentToken: 'This comment is not valid',
-  UnexpectedEndOfComment: 'This comment is not closed',
-  UnexpectedEndOfString: 'This text has no closing quote on its line; a line break is written \\n',
-  UnexpectedEndOfNumber: 'This number is incomplete',
-  InvalidUnicode: 'This \\u escape needs four hex digits',
-  InvalidEscapeCharacter: 'This text has a backslash that is not escaped; a backslash is written \\\\',
-  InvalidCharacter: 'This text contains a control character; a tab is written \\t',
-  '<unknown ParseErrorCode>': 'This is not JSON',
+  InvalidSymbol: 'The file is not valid JSON: names and text must be in straight double quotes.',
+  InvalidNumberFormat: 'A number is not valid.',
+  PropertyNameExpected: 'A name in double quotes is missing.',
+  ValueExpected: 'A value is missing.',
+  ColonExpected: 'A colon is missing.',
+  CommaExpected: 'A comma is missing.',
+  CloseBraceExpected: 'A closing } is missing.',
+  CloseBracketExpected: 'A closing ] is missing.',
+  EndOfFileExpected: 'There is more text after the last }.',
+  InvalidCommentToken: 'A comment is not valid.',
+  UnexpectedEndOfComment: 'A comment is not closed.',
+  UnexpectedEndOfString: 'A string has no closing quote on its line. A line break is written \\n.',
+  UnexpectedEndOfNumber: 'A number is incomplete.',
+  InvalidUnicode: 'A \\u escape needs four hex digits.',
+  InvalidEscapeCharacter: 'A string has a backslash that is not escaped. A backslash is written \\\\.',
+  InvalidCharacter: 'A string contains a control character. A tab is written \\t.',
+  '<unknown ParseErrorCode>': 'The file is not valid JSON.',
 };
 
 /** Common mistakes in JSON that is copied from a chat or a web page. */
 const PASTED = [
-  { start: /^```/, cause: t`This is a Markdown code fence, and not JSON.`, remedy: t`Remove the lines with \`\`\`.` },
-  { start: /^\u00A0/, cause: t`This is a no-break space.`, remedy: t`Replace each one with a plain space.` },
+  {
+    start: /^```/,
+    cause: t`The file has a Markdown code fence, which is not JSON.`,
+    remedy: t`Remove the lines with \`\`\`.`,
+  },
+  {
+    start: /^\u00A0/,
+    cause: t`The file has a no-break space, which JSON does not allow.`,
+    remedy: t`Replace each one with a plain space.`,
+  },
 ];
 
 /** A JSON file of the user's, with comments and trailing commas, that knows the line of each value. */
@@ -89,8 +96,8 @@ export class JsonFile {
     return this.placeAt(node.parent?.type === 'property' ? node.parent.offset : node.offset);
   }
 
-  userError({ path, cause, remedy }: Fault): UserError {
-    return new UserError({ cause, remedy, place: this.placeOf(path) });
+  userError({ kind, path, cause, remedy }: Fault): UserError {
+    return new UserError({ kind, cause, remedy, place: this.placeOf(path) });
   }
 
   /** Replacing the byte-order mark with a space keeps every offset correct. */
@@ -103,17 +110,18 @@ export class JsonFile {
     const errors: ParseError[] = [];
     const root = parseTree(source, errors, { allowTrailingComma: true });
     const [error] = errors;
-    if (source.trim() === '') throw this.errorAt(0, t`The file is empty.`, t`Restore it, or delete it and run Set Up.`);
+    if (source.trim() === '')
+      throw this.errorAt(0, 'empty', t`The file is empty.`, t`Restore it, or delete it and run Set Up.`);
     if (root && !error) return root;
     const offset = error?.offset ?? 0;
     const pasted = PASTED.find(({ start }) => start.test(source.slice(offset)));
-    if (pasted) throw this.errorAt(offset, pasted.cause, pasted.remedy);
+    if (pasted) throw this.errorAt(offset, 'invalid-syntax', pasted.cause, pasted.remedy);
     const cause = SYNTAX[error ? printParseErrorCode(error.error) : 'ValueExpected'];
-    throw this.errorAt(offset, `${cause}.`, t`Fix the JSON syntax.`);
+    throw this.errorAt(offset, 'invalid-syntax', cause, t`Fix the JSON syntax.`);
   }
 
-  private errorAt(offset: number, cause: string, remedy: string): UserError {
-    return new UserError({ cause, remedy, place: this.placeAt(offset) });
+  private errorAt(offset: number, kind: ProblemKind, cause: string, remedy: string): UserError {
+    return new UserError({ kind, cause, remedy, place: this.placeAt(offset) });
   }
 
   private placeAt(offset: number): Problem['place'] {
@@ -129,7 +137,7 @@ export class JsonFile {
     if (typeof version !== 'number' || version <= FORMAT_VERSION) return;
     throw new UserError({
       kind: 'newer-format',
-      cause: t`This file is in format ${version}, from a newer version of Ralph Sprint. This version reads format ${FORMAT_VERSION}.`,
+      cause: t`The file is in format ${version}, from a newer version of Ralph Sprint. This version reads format ${FORMAT_VERSION}.`,
       remedy: t`Update Ralph Sprint. The file has not been changed.`,
       place: this.placeOf(['version']),
     });
@@ -142,16 +150,16 @@ export class JsonFile {
     const onValue = (pathOf: () => JSONPath) => {
       const list = around.at(-1);
       if (list?.items === undefined || ++list.items <= MAX_ITEMS) return;
-      const name = around.length === 1 ? 'The file' : `"${toDotPath(pathOf().slice(0, -1))}"`;
-      const cause = t`${name} is over the limit of ${MAX_ITEMS} items.`;
-      throw this.errorAt(around.at(-2)?.key ?? list.offset, cause, t`Move some items to another file.`);
+      const cause = describeLongList(pathOf().slice(0, -1), MAX_ITEMS);
+      throw this.errorAt(around.at(-2)?.key ?? list.offset, 'too-large', cause, t`Move some items to another file.`);
     };
     const enter = (offset: number, pathOf: () => JSONPath, items?: number) => {
       onValue(pathOf);
       if (around.push({ offset, items }) <= MAX_DEPTH) return;
       throw this.errorAt(
         offset,
-        t`This value is nested more than ${MAX_DEPTH} levels deep.`,
+        'too-large',
+        t`A value is nested more than ${MAX_DEPTH} levels deep.`,
         t`Use fewer levels of nesting.`,
       );
     };
@@ -171,7 +179,13 @@ export class JsonFile {
     const keys = new Set<unknown>();
     for (const child of node.children ?? []) {
       const key: unknown = child.type === 'property' ? child.children?.[0]?.value : child;
-      if (keys.has(key)) throw this.errorAt(child.offset, t`"${String(key)}" appears twice.`, t`Remove one of them.`);
+      if (keys.has(key))
+        throw this.errorAt(
+          child.offset,
+          'duplicate',
+          t`The key "${String(key)}" appears twice.`,
+          t`Remove one of them.`,
+        );
       keys.add(key);
       this.rejectRepeatedKeys(child);
     }

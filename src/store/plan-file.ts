@@ -65,6 +65,6 @@ function setDependencies(text: string, index: number, story: Node, ids: string[]
 
 function listIn(text: string): Node {
   const list = new JsonFile(STORIES_FILE, text).nodeAt(['stories']);
-  if (!list) throw new Error(`${STORIES_FILE} has no stories.`);
+  if (!list) throw new Error(`There are no stories in ${STORIES_FILE}.`);
   return list;
 }

@@ -78,6 +78,7 @@ export function requireIdle(workspace: string, subjects: readonly string[]): voi
   const taken = subjects.find((subject) => isBusy(workspace, subject));
   if (taken === undefined) return;
   throw new UserError({
+    kind: 'busy',
     cause: taken === PLAN_SUBJECT ? t`An agent is working on a plan.` : t`An agent is working on ${taken}.`,
     remedy: t`Wait for the agent to finish, or cancel it. If no agent is running, delete ${path.relative(workspace, markerFile(workspace, taken))}.`,
   });

@@ -28,25 +28,35 @@ export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
   if (issue.code === 'unrecognized_keys') {
     const key = issue.keys[0] ?? '';
     return {
+      kind: 'unknown-key',
       path: [...path, key],
-      cause: t`${nameOf([...path, key])} is not a known key.`,
+      cause: t`The key "${toDotPath([...path, key])}" is not known.`,
       remedy: remedyForKey(key, path, schema),
     };
   }
   if (issue.code === 'too_big' && issue.origin === 'array') {
     return {
+      kind: 'too-large',
       path,
-      cause: t`${nameOf(path)} is over the limit of ${Number(issue.maximum)} items.`,
+      cause: describeLongList(path, Number(issue.maximum)),
       remedy: t`Move some items to another file.`,
     };
   }
   const given = isDiscriminator(issue) ? valueAt(issue.input, path.at(-1)) : issue.input;
   if (given === undefined) {
-    return { path, cause: t`${nameOf(path)} is missing.`, remedy: t`Add it, as ${wanted(issue)}.` };
+    return {
+      kind: 'missing-value',
+      path,
+      cause: t`The key "${toDotPath(path)}" is missing.`,
+      remedy: t`Add it, as ${wanted(issue)}.`,
+    };
   }
+  const value = shorten(typeof given === 'number' ? String(given) : JSON.stringify(given), 40);
   return {
+    kind: 'invalid-value',
     path,
-    cause: t`${nameOf(path)} cannot be ${shorten(typeof given === 'number' ? String(given) : JSON.stringify(given), 40)}.`,
+    cause:
+      path.length === 0 ? t`The file cannot be ${value}.` : t`The value of "${toDotPath(path)}" cannot be ${value}.`,
     remedy: t`Make it ${wanted(issue)}.`,
   };
 }
@@ -92,8 +102,10 @@ function valueAt(object: unknown, key: PropertyKey | undefined): unknown {
   return typeof object === 'object' && object !== null && key !== undefined ? Reflect.get(object, key) : undefined;
 }
 
-function nameOf(path: Fault['path']): string {
-  return path.length === 0 ? 'The file' : `"${toDotPath(path)}"`;
+export function describeLongList(path: Fault['path'], limit: number): string {
+  return path.length === 0
+    ? t`The file is over the limit of ${limit} items.`
+    : t`The list "${toDotPath(path)}" is over the limit of ${limit} items.`;
 }
 
 function remedyForKey(key: string, parent: Fault['path'], schema: z.ZodType): string {

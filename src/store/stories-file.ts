@@ -59,6 +59,7 @@ export function misspeltKeys(workspace: string, { cards }: Board): { problem: Pr
     if (id !== undefined && !cards.some((card) => card.id === id && isOpen(card))) return [];
     const at = index === undefined ? [misspelling.key] : ['stories', index, misspelling.key];
     const { problem } = json.userError({
+      kind: 'unknown-key',
       path: at,
       ...describeMisspelling(id ?? path.basename(STORIES_FILE), misspelling),
     });
@@ -211,6 +212,7 @@ function withKey(object: string, [key, value]: [string, unknown]): string {
 export function requireReadable(text: string): Opened {
   if (Buffer.byteLength(text) > MAX_FILE_MEGABYTES * 1024 * 1024) {
     throw new UserError({
+      kind: 'too-large',
       cause: t`The sprint would be over the limit of ${MAX_FILE_MEGABYTES} MB.`,
       remedy: t`Split it into smaller sprints.`,
     });
@@ -231,7 +233,7 @@ function indexOf({ stories }: Sprint, id: string): number {
 
 function nodeAt(json: JsonFile, at: Fault['path']): Node {
   const node = json.nodeAt(at);
-  if (!node) throw new Error(`${STORIES_FILE} has no ${at.join('.')}.`);
+  if (!node) throw new Error(`There is no ${at.join('.')} in ${STORIES_FILE}.`);
   return node;
 }
 

@@ -22,12 +22,13 @@ export function editStory(workspace: string, { story: id, key, from, to }: Story
     if (isSameValue(now, to)) return new Map();
     if (!isSameValue(now, from)) {
       throw new UserError({
-        cause: t`"${key}" of ${id} has changed in stories.json since you started editing.`,
+        kind: 'outdated',
+        cause: t`${id} has changed since you started editing: stories.json has another value for "${key}".`,
         remedy: t`Check the new value, and try again.`,
       });
     }
     if (key === 'title' && String(to).trim() === '')
-      throw new UserError({ cause: t`A story needs a title.`, remedy: t`Type a title.` });
+      throw new UserError({ kind: 'empty', cause: t`A story needs a title.`, remedy: t`Type a title.` });
     if (key === 'dependsOn' && Array.isArray(to)) rejectCycle(sprint, id, to);
     if (!Array.isArray(to)) return new Map([[id, (text: string) => setValue(text, key, to)]]);
     const items = key === 'dependsOn' ? asWritten(to, sprint, json) : [...new Set(to)];
@@ -71,6 +72,7 @@ function rejectCycle({ stories }: Sprint, id: string, dependsOn: string[]): void
     if (kind !== 'cycle') continue;
     const cycle = cause.slice(cause.indexOf(':') + 1);
     throw new UserError({
+      kind: 'dependency-cycle',
       cause: t`That dependency would create a cycle:${cycle}`,
       remedy: t`Remove one of the other dependencies in the cycle first.`,
     });

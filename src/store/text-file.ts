@@ -11,10 +11,12 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 /** The text of a file of the user's, or undefined when there is no such file. */
 export function readTextFile(workspace: string, file: string): string | undefined {
   const absolute = path.resolve(workspace, file);
-  const userError = (cause: string, remedy: string) => new UserError({ cause, remedy, place: { file } });
+  const userError = (cause: string, remedy: string) =>
+    new UserError({ kind: 'unreadable-file', cause, remedy, place: { file } });
   try {
     const stats = statSync(absolute);
-    if (!stats.isFile()) throw userError(t`This is not a file.`, t`Move or rename it.`);
+    if (!stats.isFile())
+      throw userError(t`A file was expected, but the path is a folder or a device.`, t`Move or rename it.`);
     if (stats.size > MAX_FILE_MEGABYTES * 1024 * 1024) {
       throw userError(
         t`The file is over the limit of ${MAX_FILE_MEGABYTES} MB.`,

@@ -42,6 +42,7 @@ export function findTicketId(workspace: string, name: string): string {
   const [id, other] = ids.includes(name) ? [name] : ids.filter((one) => one.startsWith(`${name}-`));
   if (id !== undefined && other === undefined) return id;
   throw new UserError({
+    kind: id === undefined ? 'not-found' : 'ambiguous',
     cause: id === undefined ? t`No ticket is called "${name}".` : t`Several tickets are called "${name}".`,
     remedy: ids.length > 0 ? t`Use one of ${listed(ids, 10)}.` : t`Add a ticket first.`,
   });
@@ -62,13 +63,18 @@ export function withDocument(workspace: string, ticket: Ticket): Ticket {
 export function readDocument(workspace: string, file: string): string {
   const text = readTextFile(workspace, file)?.trim();
   if (!text)
-    throw new UserError({ cause: t`${file} is missing or empty.`, remedy: t`Choose a Markdown file to plan from.` });
+    throw new UserError({
+      kind: 'empty',
+      cause: t`The file ${file} is missing or empty.`,
+      remedy: t`Choose a Markdown file to plan from.`,
+    });
   requireSmall(text, file);
   return text;
 }
 
 export function addTicket(workspace: string, wish: string, progress: Partial<TicketProgress> = {}): Ticket {
-  if (wish.trim() === '') throw new UserError({ cause: t`The ticket is empty.`, remedy: t`Describe what you want.` });
+  if (wish.trim() === '')
+    throw new UserError({ kind: 'empty', cause: t`The ticket is empty.`, remedy: t`Describe what you want.` });
   requireSmall(wish);
   // A deleted ticket's stories still use its approved copy, so its number is not free.
   const used = [...ticketIds(workspace), ...markdownNamesIn(path.join(workspace, APPROVED_FOLDER))];
@@ -93,6 +99,7 @@ export function deleteTicket(workspace: string, id: string): void {
 export function requireSmall(text: string, file?: string): void {
   if (text.length <= MAX_TICKET_LENGTH) return;
   throw new UserError({
+    kind: 'too-large',
     place: file === undefined ? undefined : { file },
     cause: t`The text is over the limit of ${MAX_TICKET_LENGTH.toLocaleString('en')} characters for one ticket.`,
     remedy: t`Split the text, and plan one part at a time.`,

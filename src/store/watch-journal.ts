@@ -48,8 +48,9 @@ function parse(value: unknown, line: number): WatchEvent {
   const { data } = watchEntrySchema.safeParse(value);
   if (data) return data.event;
   throw new UserError({
+    kind: 'newer-format',
     place: { file: WATCH_JOURNAL_FILE, line },
-    cause: t`This line of the Watcher's journal was written by a newer version of Ralph Sprint, or has been edited.`,
+    cause: t`A line of the Watcher's journal was written by a newer version of Ralph Sprint, or has been edited.`,
     remedy: t`Update Ralph Sprint, or remove the line.`,
   });
 }

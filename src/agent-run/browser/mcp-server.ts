@@ -62,6 +62,7 @@ function* formsOf(workspace: string, command: McpCommand): Generator<McpCommand>
 
 function startError(command: McpCommand, output: string, advice: string): UserError {
   return new UserError({
+    kind: 'missing-program',
     cause: t`Playwright's MCP server could not be started with "${command.join(' ')}".`,
     remedy: t`${advice} You can also install ${MCP_PACKAGE}, and set "browser.mcpCommand" to its command.`,
     output,

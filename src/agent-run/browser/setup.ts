@@ -111,13 +111,14 @@ function describeMissingDevServer(storyIds: readonly string[]): string {
 function requireDevServer(workspace: string, { devServer }: Settings, storyIds: readonly string[]): DevServer {
   if (!devServer) {
     throw new UserError({
+      kind: 'missing-value',
       place: { file: CONFIG_FILE },
       cause: describeMissingDevServer(storyIds),
       remedy: t`Add a "devServer", such as { "command": "npm run dev -- --port {port}", "url": "http://localhost:{port}" }.`,
     });
   }
   const urlError = (cause: string, remedy: string) =>
-    configError(workspace, { path: ['devServer', 'url'], cause, remedy });
+    configError(workspace, { kind: 'invalid-value', path: ['devServer', 'url'], cause, remedy });
   const { url } = onPort(devServer, 1);
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw urlError(
@@ -142,8 +143,9 @@ function requireBrowser(workspace: string, { browser }: Settings): string {
   }
   const remedy = t`Install Chrome, Chromium or Edge, or set "browser.path" to the path of one of these browsers.`;
   if (browser.path === undefined)
-    throw new UserError({ cause: t`Could not find a browser to open the app in.`, remedy });
+    throw new UserError({ kind: 'missing-program', cause: t`Could not find a browser to open the app in.`, remedy });
   throw configError(workspace, {
+    kind: 'missing-program',
     path: ['browser', 'path'],
     cause: t`Could not find the browser ${browser.path}.`,
     remedy,
@@ -155,9 +157,10 @@ function requireMcpCommand(workspace: string, { browser }: Settings): McpCommand
   const program = findProgram(name, workspace);
   if (program !== undefined) return [program, ...args.map(fromHome)];
   const fault = {
+    kind: 'missing-program',
     cause: t`Could not find the program ${name}, which is needed to start Playwright's MCP server.`,
     remedy: t`Install Node.js, or set "browser.mcpCommand" to a command that starts ${MCP_PACKAGE}.`,
-  };
+  } as const;
   throw browser.mcpCommand
     ? configError(workspace, { path: ['browser', 'mcpCommand'], ...fault })
     : new UserError(fault);

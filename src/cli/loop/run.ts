@@ -41,7 +41,7 @@ export async function run(workspace: string, request: RunRequest): Promise<numbe
 
   if (ending.kind === 'busy') {
     const remedy = 'Follow it with "ralph-sprint status", or stop it with "ralph-sprint stop".';
-    printProblem({ cause: 'Another run is using this workspace.', remedy });
+    printProblem({ kind: 'busy', cause: 'Another run is using this workspace.', remedy });
     return EXIT.busy;
   }
   if (ending.kind === 'refused') {

@@ -73,7 +73,7 @@ export function planText(plan: ShownPlan): string {
   );
   return [
     faults.length > 0
-      ? `${PLAN_FILE} cannot be approved as it is.`
+      ? `The plan in ${PLAN_FILE} cannot be approved as it is.`
       : `The plan has ${plural(order.length, 'story', 'stories')}. You can edit it in ${PLAN_FILE}.`,
     printable(summary),
     printable(describeSource(plan) ?? ''),

@@ -58,7 +58,12 @@ export async function runReservedLaneAgent(): Promise<void> {
   const signal = interruptSignal();
   try {
     const reserved = reservedAround(process.cwd());
-    if (!reserved) throw new UserError({ cause: 'This lane is not reserved.', remedy: 'Take over a story first.' });
+    if (!reserved)
+      throw new UserError({
+        kind: 'nothing-to-do',
+        cause: 'This lane is not reserved.',
+        remedy: 'Take over a story first.',
+      });
     if ((await openSessionHere(reserved.workspace, reserved.lane, signal)) !== 'failed') return;
   } catch (error) {
     printProblem(toProblem(error));

@@ -41,7 +41,11 @@ export function commandPrompter(signal: () => AbortSignal): Prompter {
     show: (options: { message: string; signal: AbortSignal }) => Promise<T | symbol>,
   ): Promise<T> {
     if (!canAsk())
-      throw new UserError({ cause: question.hint, remedy: question.withoutAsking ?? 'Run this in a terminal.' });
+      throw new UserError({
+        kind: 'needs-terminal',
+        cause: question.hint,
+        remedy: question.withoutAsking ?? 'Run this in a terminal.',
+      });
     const answer = await show({ message: `${printable(question.title)}\n${wrap(question.hint)}`, signal: signal() });
     if (typeof answer === 'symbol') throw new Cancelled();
     return answer;

@@ -9,6 +9,7 @@ import { withAgentKeyboard } from './signals';
 export function requireKeyboard(): void {
   if (canAsk()) return;
   throw new UserError({
+    kind: 'needs-terminal',
     cause: 'An interactive agent needs a terminal.',
     remedy: 'Run this command in a terminal, without a pipe.',
   });

@@ -24,7 +24,7 @@ export const watcherAdapters: ActionAdapters<'startWatcher'> = {
     }
     const { trouble } = new WatchJournal(workspace).read();
     if (trouble === undefined || exit > EXIT.failed) return exit;
-    printProblem({ cause: 'The Watcher stopped because of a problem.', remedy: trouble });
+    printProblem({ kind: 'other', cause: 'The Watcher stopped because of a problem.', remedy: trouble });
     return EXIT.refused;
   },
 };

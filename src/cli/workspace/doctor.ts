@@ -25,8 +25,8 @@ export function doctor(workspace: string, json: boolean): Promise<number> {
 }
 
 function textOf({ subject, status, message, remedy, place, log }: DoctorFinding): string {
-  const where = place?.line === undefined ? '' : `${describePlace(place)}: `;
-  const more = [remedy && where + remedy, log && `Log: ${log}`].filter(Boolean);
+  const where = place?.line === undefined ? '' : ` (${describePlace(place)})`;
+  const more = [remedy && remedy + where, log && `Log: ${log}`].filter(Boolean);
   return [`${MARKS[status]} ${subject}: ${message}`, ...more].join('\n    ');
 }
 

@@ -39,7 +39,11 @@ function acceptingPrompter(signal: AbortSignal): Prompter {
       // A question is asked again only if its suggestion was not a usable answer.
       if (asked.has(title)) {
         const cause = `Set Up has no suggestion for the ${title.charAt(0).toLowerCase()}${title.slice(1)}.`;
-        throw new UserError({ cause, remedy: 'Run "ralph-sprint init" in a terminal, and enter it yourself.' });
+        throw new UserError({
+          kind: 'invalid-input',
+          cause,
+          remedy: 'Run "ralph-sprint init" in a terminal, and enter it yourself.',
+        });
       }
       asked.add(title);
       print(`${title}: ${value || 'none'}`);

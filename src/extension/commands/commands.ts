@@ -31,7 +31,12 @@ export function registerCommands(
       const { onlyShows }: CommandSpec = COMMANDS[name];
       const drafts = new CommandDrafts(`${name} ${folder?.id ?? ''}`);
       try {
-        if (!folder) throw new UserError({ cause: t`No folder is open.`, remedy: t`Open your project's folder.` });
+        if (!folder)
+          throw new UserError({
+            kind: 'not-found',
+            cause: t`No folder is open.`,
+            remedy: t`Open your project's folder.`,
+          });
         // A key binding can call a command that Restricted Mode hides.
         if (!onlyShows) requireTrust();
         const handlerOf = await (loading ??= load());

@@ -25,6 +25,7 @@ export function groupCommands(folders: Folders): CommandHandlers<GroupName> {
       if (choices.length === 0) {
         requireTrust();
         throw new UserError({
+          kind: 'nothing-to-do',
           cause: t`None of these commands can be used now.`,
           remedy: t`The Ralph Sprint view shows the next step.`,
         });

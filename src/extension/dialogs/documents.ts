@@ -25,7 +25,12 @@ export async function saveSprintFiles(folder: SprintFolder): Promise<void> {
   for (const document of unsaved) {
     if (await document.save()) continue;
     const place = { file: vscode.workspace.asRelativePath(document.uri, false) };
-    throw new UserError({ cause: t`Your edits could not be saved.`, remedy: t`Save or revert them first.`, place });
+    throw new UserError({
+      kind: 'unsaved-edits',
+      cause: t`Your edits could not be saved.`,
+      remedy: t`Save or revert them first.`,
+      place,
+    });
   }
   folder.drafts.saveAll();
 }

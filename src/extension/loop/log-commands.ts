@@ -31,12 +31,13 @@ export function logCommands(runs: RunTasks): CommandHandlers<'showLog' | 'showAt
         const isElsewhere = card && !card.logs && (card.holder ?? card.sharedMs) !== undefined;
         if (isElsewhere) {
           throw new UserError({
+            kind: 'not-found',
             cause: t`There is no log of ${card.id} here.`,
             remedy: t`The log is on the machine that ran the story.`,
           });
         }
         const cause = id === undefined ? t`There is no log of a run.` : t`There is no log of ${id}.`;
-        throw new UserError({ cause, remedy: t`Start the loop to create a log.` });
+        throw new UserError({ kind: 'not-found', cause, remedy: t`Start the loop to create a log.` });
       }
       await openPlace(folder, { file });
     },
@@ -48,7 +49,11 @@ export function logCommands(runs: RunTasks): CommandHandlers<'showLog' | 'showAt
         ({ files }) => files.length > 0,
       );
       if (attempts.length === 0) {
-        throw new UserError({ cause: t`There is no log of ${card.id}.`, remedy: t`Run the story to create a log.` });
+        throw new UserError({
+          kind: 'not-found',
+          cause: t`There is no log of ${card.id}.`,
+          remedy: t`Run the story to create a log.`,
+        });
       }
       const file = await askChoice(
         { title: `${title}: ${card.id}`, placeHolder: t`Select a file to open. The latest attempt is first.` },

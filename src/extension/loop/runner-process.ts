@@ -58,11 +58,13 @@ export async function startRunner(
     if (folder.runner || journal.read().run?.since !== lastRun) return;
     if (child.code === EXIT.busy) {
       throw new UserError({
+        kind: 'busy',
         cause: t`Set Up or another run is using the lane.`,
         remedy: t`Wait for it to finish, and then start the loop.`,
       });
     }
     throw new UserError({
+      kind: 'other',
       cause: t`The loop could not start.`,
       remedy: t`See the log for the cause.`,
       place: { file: ERROR_LOG },

@@ -1,13 +1,14 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { UserError, type Problem } from '../../sprint/problem';
+import { UserError, type NewProblem } from '../../sprint/problem';
 import type { Folders } from '../workspace/folders';
 import type { CheckTasks } from './check-task';
 import type { RunTasks } from './run-task';
 import { createTask, definitionSchema, TASK_TYPE } from './task-definition';
 import { taskTerminal } from './task-terminal';
 
-const BAD_TASK: Problem = {
+const BAD_TASK: NewProblem = {
+  kind: 'invalid-input',
   place: { file: '.vscode/tasks.json' },
   cause: t`This "ralph" task is not valid.`,
   remedy: t`"command" must be "run" or "check". "story" must be an id in quotes. "iterations" must be a whole number, 1 or more.`,

@@ -25,7 +25,11 @@ export function attemptRequests(folder: SprintFolder, history: History): BoardHa
   const attemptAt = (serial: number): PastAttempt => {
     const attempt = history.attempts[serial - 1];
     if (attempt) return attempt;
-    throw new UserError({ cause: t`The journal no longer has this attempt.`, remedy: t`Select the story again.` });
+    throw new UserError({
+      kind: 'not-found',
+      cause: t`The journal no longer has this attempt.`,
+      remedy: t`Select the story again.`,
+    });
   };
   const logsOf = (serial: number) =>
     folder.uriOf(logsFolder(branch, { number: serial, story: attemptAt(serial).story })).fsPath;
@@ -37,7 +41,11 @@ export function attemptRequests(folder: SprintFolder, history: History): BoardHa
     const diffs = repo ? await storyDiffs(repo, branch, card, history) : [];
     const found = diffs.find(({ versions }) => versions.some((version) => version.serial === serial));
     if (repo && found) return { repository: repo.repository, diff: found.diff };
-    throw new UserError({ cause: t`git no longer has this work.`, remedy: t`git deletes old work that never landed.` });
+    throw new UserError({
+      kind: 'missing-commit',
+      cause: t`git no longer has this work.`,
+      remedy: t`git deletes old work that never landed.`,
+    });
   };
 
   return {

@@ -22,7 +22,11 @@ export function editRequests(folder: SprintFolder): BoardHandlers<'edit' | 'move
     const story = storyIn(readSprint(workspace), id);
     if (!isMirrored(story, key)) return story;
     const cause = t`${id} comes from a tracker, which would overwrite this change.`;
-    throw new UserError({ cause, remedy: t`Make the change in the tracker: ${story.mirrors ?? ''}` });
+    throw new UserError({
+      kind: 'tracker-owned',
+      cause,
+      remedy: t`Make the change in the tracker: ${story.mirrors ?? ''}`,
+    });
   };
   const dependenciesOf = (story: string) => ownStory(story, 'dependsOn').dependsOn;
   return {

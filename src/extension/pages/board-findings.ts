@@ -14,7 +14,11 @@ export function findingRequests(folder: SprintFolder): BoardHandlers<'evidence' 
   const uriOf = (file: string) => {
     const uri = folder.uriOf(file);
     if (path.posix.normalize(file).startsWith(`${WATCHER_FOLDER}/`) && existsSync(uri.fsPath)) return uri;
-    throw new UserError({ cause: t`The file no longer exists.`, remedy: t`It was in ${WATCHER_FOLDER}.` });
+    throw new UserError({
+      kind: 'not-found',
+      cause: t`The file no longer exists.`,
+      remedy: t`It was in ${WATCHER_FOLDER}.`,
+    });
   };
   return {
     evidence: ({ finding, name }) => readPicture(uriOf(`${findingFolder(finding)}/${name}`).fsPath),

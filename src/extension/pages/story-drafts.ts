@@ -123,7 +123,8 @@ export function requireEditableStories(folder: vscode.Uri): void {
   const file = vscode.Uri.joinPath(folder, STORIES_FILE).toString();
   if (vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && uri.toString() === file))
     throw new UserError({
-      cause: t`stories.json has unsaved changes.`,
+      kind: 'unsaved-edits',
+      cause: t`There are unsaved changes in stories.json.`,
       remedy: t`Save or revert them first.`,
     });
 }

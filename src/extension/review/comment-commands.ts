@@ -84,6 +84,7 @@ export async function addComment(folder: SprintFolder, view: CommentView, reply:
   await view.update();
   if (diff.branch === folder.state.board?.branch) return;
   throw new UserError({
+    kind: 'outdated',
     cause: t`This diff belongs to another sprint, ${diff.branch}, so your comment was saved in that sprint.`,
     remedy: t`Switch to that sprint to send the comment.`,
   });

@@ -38,7 +38,11 @@ async function reviewStory(folder: SprintFolder, { story: id, commit }: CommandA
   const chosen = id === undefined && fitting.length > 1 ? await whichAttempt(card.id, fitting) : fitting[0];
   if (!chosen && (commit !== undefined || hasDiff(card))) {
     const cause = t`git could not find this work of ${card.id}.`;
-    throw new UserError({ cause, remedy: t`Check that config.json still names the story's repository.` });
+    throw new UserError({
+      kind: 'missing-commit',
+      cause,
+      remedy: t`Check that config.json still names the story's repository.`,
+    });
   }
   const attempt = chosen && (all.length > 1 || !card.landed) ? ` · ${nameAttempt(chosen.latest)}` : '';
   const isOpen = chosen && (await open(folder, repos, `${card.id}: ${card.title}${attempt}`, [chosen.diff]));

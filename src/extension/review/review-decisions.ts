@@ -77,6 +77,7 @@ async function whichComments(folder: SprintFolder, scope?: Pick<Diff, 'story'>):
         ? t`There is no unsent comment on the sprint's diff.`
         : t`There is no unsent comment on ${scope.story}.`;
     throw new UserError({
+      kind: 'nothing-to-do',
       cause: scope ? inScope : t`There is no unsent comment.`,
       remedy: t`In Review Story or Review Sprint, press the + beside a line to add a comment.`,
     });
@@ -104,7 +105,11 @@ function batchesOf(comments: readonly KeptComment[]): Batch[] {
 /** Each batch is marked as sent once it has arrived, so a failure leaves the rest as they were. */
 async function send(folder: SprintFolder, view: CommentView, actions: EditorActions, ids: Set<string>): Promise<void> {
   if (view.threads.comments.some(({ note, mode }) => ids.has(note.id) && mode === vscode.CommentMode.Editing))
-    throw new UserError({ cause: t`You are still editing a comment.`, remedy: t`Save or cancel your edit first.` });
+    throw new UserError({
+      kind: 'unsaved-edits',
+      cause: t`You are still editing a comment.`,
+      remedy: t`Save or cancel your edit first.`,
+    });
   await saveSprintFiles(folder);
   const { branch } = folder.readBoard();
   const receipts: Receipt[] = [];

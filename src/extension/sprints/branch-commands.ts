@@ -21,7 +21,11 @@ export const branchCommands: CommandHandlers<'switchToSprintBranch'> = {
       if (!tip) {
         const wasDeleted = baselines.some(([name]) => name === repo.name);
         const cause = describeMissingBranch(branch, repo, wasDeleted);
-        throw new UserError({ cause, remedy: t`Start the loop, which creates the branch from your last commit.` });
+        throw new UserError({
+          kind: 'no-branch',
+          cause,
+          remedy: t`Start the loop, which creates the branch from your last commit.`,
+        });
       }
       await confirmSprintFiles(repo.repository, branch, tip.commit);
     }
@@ -32,7 +36,12 @@ export const branchCommands: CommandHandlers<'switchToSprintBranch'> = {
         repo.name === SOLE_REPO
           ? t`git could not switch to ${branch}.`
           : t`git could not switch to ${branch} in ${repo.name}.`;
-      throw new UserError({ cause, remedy: t`Fix the problem that git reports, and try again.`, output });
+      throw new UserError({
+        kind: 'git-failed',
+        cause,
+        remedy: t`Fix the problem that git reports, and try again.`,
+        output,
+      });
     }
   },
 };

@@ -22,7 +22,11 @@ export function sharingCommands(actions: EditorActions): CommandHandlers<'shareS
       const names = first ? await remoteNames(first.repository) : [];
       if (config.remote === undefined) requireSharable(folder.path, config);
       if (names.length === 0 && config.remote === undefined)
-        throw new UserError({ cause: t`The repository has no remote.`, remedy: t`Add one with "git remote add".` });
+        throw new UserError({
+          kind: 'no-remote',
+          cause: t`The repository has no remote.`,
+          remedy: t`Add one with "git remote add".`,
+        });
       const detail = t`The sprint's branch, each story's state and work in progress are pushed there.`;
       const remote = await askChoice<string | undefined>(
         { title: t`Share Sprint`, placeHolder: t`Which remote should other machines use to work on the sprint?` },

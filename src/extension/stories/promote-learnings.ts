@@ -23,14 +23,19 @@ export const promoteLearnings: CommandHandlers<'promoteLearnings'> = {
   async promoteLearnings(folder) {
     const learnings = mostTrusted(readLearnings(folder.path));
     if (learnings.length === 0) {
-      throw new UserError({ cause: t`There are no learnings to promote.`, remedy: t`Agents add them as they work.` });
+      throw new UserError({
+        kind: 'nothing-to-do',
+        cause: t`There are no learnings to promote.`,
+        remedy: t`Agents add them as they work.`,
+      });
     }
     const file = await askFile(folder);
     const there = normalizeLearning(readTextFile(folder.path, file) ?? '');
     const fresh = learnings.filter(({ text }) => !there.includes(normalizeLearning(text))).slice(0, MAX_OFFERED);
     if (fresh.length === 0) {
       throw new UserError({
-        cause: t`${path.basename(file)} already has every learning.`,
+        kind: 'nothing-to-do',
+        cause: t`Every learning is already in ${path.basename(file)}.`,
         remedy: t`Run more stories first.`,
       });
     }

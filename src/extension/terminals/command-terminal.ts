@@ -30,6 +30,7 @@ async function nodeForTerminal(cwd: string): Promise<string> {
   const version = node && (await execa(node, ['--print', 'process.versions.node'], { reject: false })).stdout;
   if (node && parseInt(version ?? '') >= OLDEST_NODE) return node;
   throw new UserError({
+    kind: 'missing-program',
     cause: t`On Windows, an interactive agent needs Node.js ${OLDEST_NODE} or later on the PATH.`,
     remedy: t`Install Node.js and restart the editor, or run the agent without a terminal.`,
   });

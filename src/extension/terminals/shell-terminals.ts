@@ -12,6 +12,7 @@ import { showOwnTerminal } from './own-terminal';
 export function openSignIn({ path }: SprintFolder, { name, signIn }: Agent): void {
   if (!signIn)
     throw new UserError({
+      kind: 'unsupported',
       cause: t`Ralph Sprint does not know how to sign in to ${name}.`,
       remedy: t`Run the agent in a terminal, and sign in there.`,
     });

@@ -32,6 +32,7 @@ export function workspaceCommands(folders: Folders): CommandHandlers<Names> {
       const { board, repos = [] } = folder.state;
       if (!board || repos.length < 2)
         throw new UserError({
+          kind: 'nothing-to-do',
           cause: t`The sprint has only one repository.`,
           remedy: t`Run Set Up to add more repositories.`,
         });

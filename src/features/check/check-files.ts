@@ -98,7 +98,7 @@ async function inLane(
 ): Promise<Target> {
   if (lane < FIRST_MANUAL_LANE && !readReserved(workspace, lane)) {
     const cause = t`This lane was returned to the loop, and another story may be using it.`;
-    throw new UserError({ cause, remedy: t`Run the check in your project's own window.` });
+    throw new UserError({ kind: 'in-lane', cause, remedy: t`Run the check in your project's own window.` });
   }
   const rootOf = ({ pathInLane }: RepoLocation) =>
     path.join(realpathSync.native(laneHome(workspace, lane)), pathInLane);
@@ -140,5 +140,5 @@ export function requireCheck(workspace: string): void {
 
 function noCheckError(workspace: string): UserError {
   const cause = t`There is no check to run.`;
-  return configError(workspace, { path: ['checkScript'], cause, remedy: t`Set "checkScript".` });
+  return configError(workspace, { kind: 'missing-value', path: ['checkScript'], cause, remedy: t`Set "checkScript".` });
 }

@@ -21,6 +21,7 @@ export async function restoreStories(workspace: string, id?: string): Promise<st
   for (const { dependsOn } of chosen) for (const card of gone) if (dependsOn.includes(card.id)) chosen.add(card);
   if (chosen.size === 0)
     throw new UserError({
+      kind: 'nothing-to-do',
       cause: t`No story's work is missing from the branch.`,
       remedy: t`There is nothing to restore.`,
     });
@@ -40,12 +41,14 @@ export async function restoreStories(workspace: string, id?: string): Promise<st
       (await repository.ancestorsAmong([commit, tip.commit], remote.commit)).size === 2
     )
       throw new UserError({
+        kind: 'wrong-state',
         cause: t`The work of ${card.id} is on the remote branch ${branch.name}.`,
         remedy: t`Pull that branch.`,
       });
     const base = (await describeCommits(repository, [commit])).get(commit)?.parent;
     if (base === undefined) {
       throw new UserError({
+        kind: 'missing-commit',
         cause: t`This repository does not have ${shortCommit(commit)}, the commit of ${card.id}.`,
         remedy: t`Push the sprint's branch from where it was built, and fetch it here. Or retry the story, to build it again.`,
       });

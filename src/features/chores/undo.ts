@@ -47,6 +47,7 @@ export async function undoStory(workspace: string, id: string, reason?: string):
   const trees = await Promise.all(project.repos.map(async ({ repository }) => base && repository.treeOf(`${base}^`)));
   if (base !== undefined && !trees.some(Boolean)) {
     throw new UserError({
+      kind: 'missing-commit',
       cause: t`git no longer has ${shortCommit(base)}, the commit with the change of ${id}.`,
       remedy: t`Add a story that removes the change, or remove it yourself.`,
     });

@@ -43,7 +43,11 @@ export async function updateFromBase(workspace: string, access: FetchAccess): Pr
     }
     if (!(await branch.tip())) {
       const cause = inRepo(t`There is no branch ${branch.name} yet.`, repo.name);
-      throw new UserError({ cause, remedy: t`Start the loop. It creates the branch from your last commit.` });
+      throw new UserError({
+        kind: 'no-branch',
+        cause,
+        remedy: t`Start the loop. It creates the branch from your last commit.`,
+      });
     }
 
     const baseBranch = await baseBranchOf(repo, project.journal.read(), readSprint(workspace));
@@ -65,6 +69,7 @@ export async function updateFromBase(workspace: string, access: FetchAccess): Pr
     if (base === undefined || tree === undefined) {
       const cause = inRepo(t`${source.name} and ${branch.name} have no history in common.`, repo.name);
       throw new UserError({
+        kind: 'diverged',
         cause,
         remedy: t`Set "baseBranch" in stories.json, or fetch the rest of a shallow clone.`,
       });

@@ -26,6 +26,7 @@ export async function clean(workspace: string, options: SweepOptions): Promise<C
     return sweep.outcome;
   };
   const ifBusy = new UserError({
+    kind: 'busy',
     cause: t`Another command is using the lanes.`,
     remedy: t`Clean up after that command finishes.`,
   });
@@ -36,6 +37,7 @@ export async function clean(workspace: string, options: SweepOptions): Promise<C
 async function requireNoRunner(workspace: string): Promise<void> {
   if (!(await hasRunner(workspace))) return;
   throw new UserError({
+    kind: 'busy',
     cause: t`Nothing can be cleaned up while the loop is running.`,
     remedy: t`Wait for the loop to finish, or stop it with "ralph-sprint stop" or Stop Loop.`,
   });

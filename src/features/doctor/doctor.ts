@@ -199,5 +199,10 @@ async function describeBranch(workspace: string, branch: Branch): Promise<string
       ? t`${branch.name} will be created from the remote branch.`
       : t`${branch.name} will be created from your last commit.`;
   const cause = t`git cannot create ${branch.name}, because the branch ${other} exists.`;
-  throw sprintError(workspace, { path: ['branchName'], cause, remedy: t`Choose another name.` });
+  throw sprintError(workspace, {
+    kind: 'already-exists',
+    path: ['branchName'],
+    cause,
+    remedy: t`Choose another name.`,
+  });
 }

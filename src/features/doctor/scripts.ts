@@ -3,7 +3,7 @@ import { describeLacks } from '../../project/lanes/lane-lacks';
 import type { Job } from '../../project/lanes/lane-repo';
 import { hasRunner } from '../../project/ownership/link';
 import { findingOf, type DoctorFinding } from '../../sprint/checkup';
-import { asUserError, UserError } from '../../sprint/problem';
+import { asUserError, UserError, type Fault } from '../../sprint/problem';
 import type { Config } from '../../sprint/settings/config';
 import { repoSettings, scriptPath } from '../../sprint/settings/repos';
 import { isToDo, SOLE_REPO, type Sprint } from '../../sprint/stories/stories';
@@ -33,7 +33,8 @@ export async function tryScripts(
   const about = (repo: string, text: string) => (repo === SOLE_REPO ? text : t`In ${repo}: ${text}`);
   if (result.kind === 'cannot-fail') {
     const remedy = t`Set "checkScript" to a command that tests the code in the folder where it runs.`;
-    const fault = {
+    const fault: Fault = {
+      kind: 'invalid-value',
       path: scriptPath(config, result.repo, 'checkScript'),
       cause: about(result.repo, result.cause),
       remedy,
@@ -54,13 +55,14 @@ export async function tryScripts(
       };
     const key = failure.cause === 'setup' ? 'setupScript' : 'checkScript';
     const remedy = describeLacks(lacks, t`Correct "${key}", commit a fix, or add a story with "establishesCheck".`);
+    const blocked = failure.blocked?.length ? failure.blocked : undefined;
     const { problem } = configError(workspace, {
+      kind: blocked ? 'blocked-path' : 'red-check',
       path: scriptPath(config, failure.repo, key),
       cause: message,
       remedy,
     });
-    const blocked = failure.blocked?.length ? failure.blocked : undefined;
-    return { ...findingOf(subject, problem), kind: blocked ? 'blocked-path' : 'red-check', blocked, log: failure.log };
+    return { ...findingOf(subject, problem), blocked, log: failure.log };
   }
   const unchecked = repoSettings(config).filter(({ scripts }) => scripts.checkScript === null);
   const passed =

@@ -97,7 +97,7 @@ function modeNeeded(existing: NonNullable<ImportPlan['existing']>): UserError {
     return new UserError({ ...problem, remedy: `${problem.remedy} Or use --replace, which archives that file.` });
   }
   const remedy = 'Use --add to add the stories to it, or --replace to archive it and start a new sprint.';
-  return new UserError({ cause: 'A sprint already exists, so nothing was imported.', remedy });
+  return new UserError({ kind: 'already-exists', cause: 'A sprint already exists, so nothing was imported.', remedy });
 }
 
 /** The choice that changes least comes first. */

@@ -15,7 +15,7 @@ import {
 import { toStories, type ImportedStory } from '../../formats/stories';
 import { shellWord } from '../../process/terminal-text';
 import { IMPORT_PREFIX, MAX_CONTEXT_LENGTH, type Requirements } from '../../sprint/planning/requirements';
-import { isNewerFormat, UserError, type Problem } from '../../sprint/problem';
+import { isNewerFormat, UserError, type NewProblem } from '../../sprint/problem';
 import { maskSecretPatterns, Secrets } from '../../sprint/secrets';
 import type { Sprint } from '../../sprint/stories/stories';
 import { listed } from '../../sprint/text';
@@ -50,7 +50,8 @@ export interface ImportPlan {
   document: string | undefined;
   alternatives: Alternative[];
   /** The sprint that these stories would join or replace. Undefined when there is none, or it is empty. */
-  existing: { kind: 'readable'; count: number; branch: string } | { kind: 'unreadable'; problem: Problem } | undefined;
+  existing:
+    { kind: 'readable'; count: number; branch: string } | { kind: 'unreadable'; problem: NewProblem } | undefined;
 }
 
 export async function planImport(workspace: string, absolute: string, options: ReadOptions = {}): Promise<ImportPlan> {
@@ -58,7 +59,12 @@ export async function planImport(workspace: string, absolute: string, options: R
   const reading = readOrOfferAgent(source, options);
   requireApplicable(source, options, reading.alternatives ?? []);
   if (reading.drafts.length === 0 && !reading.settings) {
-    throw importError(source, t`The list of tasks is empty, so there is nothing to import.`, t`Add tasks to it first.`);
+    throw importError(
+      source,
+      'empty',
+      t`The list of tasks is empty, so there is nothing to import.`,
+      t`Add tasks to it first.`,
+    );
   }
 
   const current = currentSprint(workspace);
@@ -67,7 +73,7 @@ export async function planImport(workspace: string, absolute: string, options: R
   const isInPlace = is(STORIES_FILE);
   if ((isInPlace && !sprint) || is(CONFIG_FILE) || is(LEARNINGS_FILE)) {
     const cause = t`Ralph Sprint uses this name for one of its own files, and an import never overwrites the imported file.`;
-    throw importError(source, cause, t`Rename the file, and import it under its new name.`);
+    throw importError(source, 'invalid-input', cause, t`Rename the file, and import it under its new name.`);
   }
 
   const { stories, remarks } = toStories(source, isInPlace ? [] : reading.drafts);
@@ -105,7 +111,7 @@ export async function planImport(workspace: string, absolute: string, options: R
     offers: offers.filter((offer) => !secret.includes(offer)),
     learnings: newLearnings(workspace, parseItems(reading.learnings ?? '').items.map(maskSecretPatterns)),
     remarks: [
-      ...(isInPlace ? [t`This file is already the current sprint, so it is not changed.`] : (reading.remarks ?? [])),
+      ...(isInPlace ? [t`The file is already the current sprint, so it is not changed.`] : (reading.remarks ?? [])),
       ...remarks,
       ...config.remarks,
       ...branch.remarks,
@@ -170,9 +176,9 @@ function currentSprint(workspace: string): Sprint | UserError | undefined {
 
 function requireApplicable(source: ImportSource, { tag, byPhase }: ReadOptions, alternatives: Alternative[]): void {
   if (tag !== undefined && !alternatives.some(({ options }) => options.tag !== undefined)) {
-    throw importError(source, t`This file has no Task Master tags.`, t`Remove --tag.`);
+    throw importError(source, 'unsupported', t`The file has no Task Master tags.`, t`Remove --tag.`);
   }
   if (byPhase && !alternatives.some(({ options }) => options.byPhase)) {
-    throw importError(source, t`This file has no spec-kit phases.`, t`Remove --by-phase.`);
+    throw importError(source, 'unsupported', t`The file has no spec-kit phases.`, t`Remove --by-phase.`);
   }
 }

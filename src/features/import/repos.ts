@@ -52,6 +52,7 @@ export function placeRepos(
     }
     if (known.set(place, name).size > MAX_REPOS) {
       throw new UserError({
+        kind: 'too-large',
         cause: t`The sprint would have more than ${MAX_REPOS} repositories.`,
         remedy: t`Split the sprint.`,
       });

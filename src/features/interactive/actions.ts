@@ -59,10 +59,15 @@ export async function takeOver(workspace: string, id: string, screen: TerminalKi
   const { reservation } = card;
   if (!reservation) requireLanes(workspace, readConfig(workspace), 'Take Over');
   if (reservation && reservation.terminal === undefined) {
-    throw new UserError({ cause: t`${id} is open in a lane for manual work.`, remedy: t`Hand it back first.` });
+    throw new UserError({
+      kind: 'story-reserved',
+      cause: t`${id} is open in a lane for manual work.`,
+      remedy: t`Hand it back first.`,
+    });
   }
   if (reservation && (await hasLiveTerminal(workspace, reservation.lane))) {
     throw new UserError({
+      kind: 'story-reserved',
       cause: t`${id}'s agent is already open in a terminal.`,
       remedy: t`Continue in that terminal, or close it.`,
     });
@@ -84,6 +89,7 @@ export async function checkNow(workspace: string, id: string): Promise<void> {
   const waitsFor = board.cards.filter((other) => card.dependsOn.includes(other.id) && blocksDependants(other));
   if (waitsFor.length > 0) {
     throw new UserError({
+      kind: 'story-blocked',
       cause: t`${id} waits for ${listed(waitsFor.map((other) => other.id))}.`,
       remedy: t`Run or skip those stories first.`,
     });

@@ -44,7 +44,11 @@ export async function openLane(workspace: string, id: string, job: Omit<Job, 'lo
     const { card: now } = await readStory(workspace, id, 'openLane');
     if (now.reservation) return now.reservation.folder;
     if (now.work !== work)
-      throw new UserError({ cause: t`An agent worked on ${id} while the lane was opening.`, remedy: t`Try again.` });
+      throw new UserError({
+        kind: 'outdated',
+        cause: t`An agent worked on ${id} while the lane was opening.`,
+        remedy: t`Try again.`,
+      });
     lane.amendTurn({ last: undefined });
     markReserved({ workspace, branch: board.branch, story: id, lane: number });
     journal.append({ type: 'reserved', story: id, lane: number, folder: lane.folder, tree: change.tree });

@@ -41,6 +41,7 @@ export async function runTerminalSession(
   const reserved = readReserved(workspace, lane);
   if (!reserved?.seat) {
     throw new UserError({
+      kind: 'nothing-to-do',
       cause: t`No agent is waiting for a terminal in this lane.`,
       remedy: t`Use Take Over on the story.`,
     });

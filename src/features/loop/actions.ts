@@ -28,7 +28,11 @@ export const loopActions = {
   retryNow: action({}, async (_, { workspace }) => {
     const board = await readBoard(workspace);
     if (!isWaiting(board))
-      throw new UserError({ cause: t`The loop is not waiting.`, remedy: t`If it is not running, start it.` });
+      throw new UserError({
+        kind: 'nothing-to-do',
+        cause: t`The loop is not waiting.`,
+        remedy: t`If it is not running, start it.`,
+      });
     await record(workspace, board, { type: 'wait-ended' });
     return 'The wait is over.';
   }),

@@ -175,6 +175,7 @@ function requireUnused(workspace: string, ticket: string): void {
   const plan = unlessUserError(() => readPlan(workspace));
   if (!plan?.tickets.includes(ticket) || plan.fromReview) return;
   throw new UserError({
+    kind: 'plan-waiting',
     cause: t`The plan that is waiting for your approval was made from ${ticket}.`,
     remedy: t`Approve or discard that plan first.`,
   });
@@ -227,7 +228,11 @@ export async function chooseTicketId(
     .tickets.filter(({ state }) => among?.includes(state) ?? true)
     .map(({ id, title, state }) => ({ value: id, label: title, description: TICKET_STATES[state] }));
   if (choices.length > 0) return prompt.choose({ title, hint: t`Which ticket?` }, choices);
-  throw new UserError({ cause: t`No ticket is ready for this step.`, remedy: t`Add one with "Ralph: Add Ticket".` });
+  throw new UserError({
+    kind: 'nothing-to-do',
+    cause: t`No ticket is ready for this step.`,
+    remedy: t`Add one with "Ralph: Add Ticket".`,
+  });
 }
 
 function askAbout({ question: text, suggestions: options }: TicketQuestion, prompt: Prompter): Promise<string> {

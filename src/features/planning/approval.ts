@@ -69,6 +69,7 @@ function applyPlan(
   requireNoFaults(effect);
   if (planDigest(plan, effect, checks) !== digest || (withCheck !== undefined && withCheck !== checkCode({ digest })))
     throw new UserError({
+      kind: 'outdated',
       cause: t`The plan has changed since it was shown.`,
       remedy: t`Review the plan, and approve it again.`,
     });
@@ -111,7 +112,11 @@ export async function boardToPlan(workspace: string): Promise<Board> {
   const board = await readBoard(workspace);
   if (!board.promptLoop) return board;
   const remedy = t`Use New Sprint or Switch Sprint first. The prompt loop is then archived.`;
-  throw new UserError({ cause: t`The current sprint is a prompt loop, which cannot have a plan.`, remedy });
+  throw new UserError({
+    kind: 'prompt-loop',
+    cause: t`The current sprint is a prompt loop, which cannot have a plan.`,
+    remedy,
+  });
 }
 
 export function discardPlan(workspace: string): void {
@@ -125,6 +130,7 @@ export function requirePlan(workspace: string): Plan {
 
 function throwNoPlan(): never {
   throw new UserError({
+    kind: 'nothing-to-do',
     cause: t`No plan is waiting for your approval.`,
     remedy: t`Create one with Plan or Quick Plan.`,
   });
@@ -132,7 +138,12 @@ function throwNoPlan(): never {
 
 function requireNoFaults({ faults: [cause] }: Pick<ShownPlan, 'faults'>): void {
   if (cause !== undefined)
-    throw new UserError({ place: { file: PLAN_FILE }, cause, remedy: t`Fix the plan, and approve it again.` });
+    throw new UserError({
+      kind: 'invalid-plan',
+      place: { file: PLAN_FILE },
+      cause,
+      remedy: t`Fix the plan, and approve it again.`,
+    });
 }
 
 /** Throws if any of these stories is running or reserved, and so cannot be removed. */
@@ -140,6 +151,7 @@ export function requireNotInProgress(cards: readonly Card[]): void {
   const busy = cards.filter(({ state, reservation }) => state === 'running' || reservation).map(({ id }) => id);
   if (busy.length === 0) return;
   throw new UserError({
+    kind: 'story-running',
     cause: t`Work on ${listed(busy)} is in progress.`,
     remedy: t`Stop the loop or hand the work back first.`,
   });

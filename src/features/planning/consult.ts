@@ -87,6 +87,7 @@ export async function runPlanningAgent<Report>(
       if (!existsSync(path.join(laneRepo.lane.folder, REPORT_FILE))) requireCleanExit(agent, role.name, result, log);
       if (attempt === MAX_ROUNDS) {
         throw new UserError({
+          kind: 'no-report',
           cause: t`The ${role.name} did not write a usable report in ${MAX_ROUNDS} tries. ${listed(rejected.faults, 3)}`,
           remedy: t`Try again, or set "roles.${role.name}" to a stronger agent.`,
           place: log === undefined ? undefined : { file: log },
@@ -111,13 +112,17 @@ function requireCleanExit(
   log?: string,
 ): void {
   if (log === undefined)
-    throw new UserError({ cause: t`The ${role} was closed before it wrote its report.`, remedy: t`Try again.` });
+    throw new UserError({
+      kind: 'no-report',
+      cause: t`The ${role} was closed before it wrote its report.`,
+      remedy: t`Try again.`,
+    });
   if (!exit.agentError && !exit.cutOff && exit.code === 0) return;
   const said = shorten(oneLine(exit.agentError?.text ?? error ?? lastMessage ?? ''), 400);
   const isSignedOut = exit.agentError?.kind === 'login';
   const detail = said && ` (${said})`;
   throw new UserError({
-    kind: isSignedOut ? 'signed-out' : undefined,
+    kind: isSignedOut ? 'signed-out' : 'agent-failed',
     cause: exit.cutOff
       ? t`${agent.name} timed out as the ${role}${detail}.`
       : t`${agent.name} failed as the ${role}${detail}.`,

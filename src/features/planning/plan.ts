@@ -38,7 +38,12 @@ export function plan(workspace: string, request: PlanRequest, options: PlanningO
     const board = await boardToPlan(workspace);
     const cause = revision && otherSprintFault(revision.draft, board.branch);
     if (cause !== undefined)
-      throw new UserError({ place: { file: PLAN_FILE }, cause, remedy: t`Then ask for the changes again.` });
+      throw new UserError({
+        kind: 'invalid-plan',
+        place: { file: PLAN_FILE },
+        cause,
+        remedy: t`Then ask for the changes again.`,
+      });
     const fromReview = revision?.draft.fromReview;
     const tickets = fromReview ? [] : request.tickets.map((id) => withDocument(workspace, findTicket(workspace, id)));
     const earlier = fromReview ? request.tickets : board.cards.find(({ id }) => id === splits)?.fromTickets;
@@ -86,7 +91,7 @@ export function plan(workspace: string, request: PlanRequest, options: PlanningO
     }
     if (revision && JSON.stringify(readPlan(workspace)) !== JSON.stringify(revision.draft)) {
       const cause = t`The plan was edited while the planner was running, so your version is kept.`;
-      throw new UserError({ cause, remedy: t`Ask for the changes again.` });
+      throw new UserError({ kind: 'outdated', cause, remedy: t`Ask for the changes again.` });
     }
     if (direct && report.requirements) savePage(workspace, direct, pageOf(report.requirements));
     // Stories are saved with their final ids, so that the file and the screen agree.

@@ -49,12 +49,13 @@ export function answerTicket(workspace: string, name: string, answers: readonly 
   const open = openQuestion(ticket) ? questions.filter(({ answer }) => answer === undefined) : [];
   if (answers.length > open.length) {
     throw new UserError({
+      kind: 'invalid-input',
       cause: open.length === 0 ? t`${id} has no open question.` : t`There are more answers than ${id} has questions.`,
       remedy: t`Put each answer in quotes. To add something else, edit the ticket.`,
     });
   }
   if (answers.some((answer) => answer.trim() === ''))
-    throw new UserError({ cause: t`An answer is empty.`, remedy: t`Enter some text.` });
+    throw new UserError({ kind: 'empty', cause: t`An answer is empty.`, remedy: t`Enter some text.` });
   const answered = questions.map((one) => ({ ...one, answer: one.answer ?? answers[open.indexOf(one)]?.trim() }));
   amendProgress(workspace, id, { questions: answered });
   return readTicket(workspace, id);

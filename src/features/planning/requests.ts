@@ -66,7 +66,11 @@ export async function runPlanning(
     case 'revise': {
       const [draft, changes] = [requirePlan(workspace), request.changes.trim()];
       if (changes === '')
-        throw new UserError({ cause: t`The request is empty.`, remedy: t`Describe what should change.` });
+        throw new UserError({
+          kind: 'empty',
+          cause: t`The request is empty.`,
+          remedy: t`Describe what should change.`,
+        });
       // The tickets of a review's plan are read from their approved copies, so they need not exist any more.
       const tickets = draft.tickets.filter((id) => draft.fromReview === true || ticketIds(workspace).includes(id));
       await plan(workspace, { mode: draft.mode, splits: draft.splits, tickets, revision: { draft, changes } }, options);
@@ -84,6 +88,7 @@ export function approvedTickets(workspace: string): string[] {
   const ids = ticketIds(workspace).filter((id) => readTicket(workspace, id).state === 'approved');
   if (ids.length > 0) return ids;
   throw new UserError({
+    kind: 'nothing-to-do',
     cause: t`No ticket is approved.`,
     remedy: t`Add a ticket, refine it and approve it, or use Quick Plan.`,
   });
@@ -92,6 +97,7 @@ export function approvedTickets(workspace: string): string[] {
 export function requireNoPlan(workspace: string): void {
   if (!hasPlanFile(workspace)) return;
   throw new UserError({
+    kind: 'plan-waiting',
     cause: t`A plan is waiting for your approval.`,
     remedy: t`Approve it, ask for changes, or discard it first.`,
   });

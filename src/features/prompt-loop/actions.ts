@@ -45,7 +45,11 @@ export const promptLoopActions = {
     async ({ file, prompt: text, promise, archive, ...request }, context) => {
       const { workspace, prompt, loop } = context;
       if (file !== undefined && text !== undefined)
-        throw new UserError({ cause: t`Both a file and a prompt were given.`, remedy: t`Use only one of them.` });
+        throw new UserError({
+          kind: 'invalid-input',
+          cause: t`Both a file and a prompt were given.`,
+          remedy: t`Use only one of them.`,
+        });
       // On the command line, giving neither means the same prompt as before.
       const asked =
         context.user === 'editor' && (file ?? text) === undefined ? await askPrompt(context) : { file, prompt: text };
@@ -103,6 +107,7 @@ async function beginLoop(
   const completionPromise = asked.completionPromise ?? (isSame ? current : usual).completionPromise;
   if (!canBePromise(completionPromise))
     throw new UserError({
+      kind: 'invalid-input',
       cause: t`The completion promise must be one line of text.`,
       remedy: t`For example, use DONE.`,
     });
@@ -133,9 +138,14 @@ async function returnTo(workspace: string, id: string): Promise<string> {
   const repo = requireRepoOf(project, card);
   const tree = await repo.repository.treeOf(commit);
   if (tree === undefined)
-    throw new UserError({ cause: t`git no longer has ${id}'s commit.`, remedy: t`Choose another checkpoint.` });
+    throw new UserError({
+      kind: 'missing-commit',
+      cause: t`git no longer has ${id}'s commit.`,
+      remedy: t`Choose another checkpoint.`,
+    });
   if (tree === repo.tip.tree)
     throw new UserError({
+      kind: 'nothing-to-do',
       cause: t`The branch has not changed since ${id}.`,
       remedy: t`Choose an earlier checkpoint.`,
     });

@@ -24,7 +24,7 @@ export const reviewActions = {
           : findings[Number(input.finding) - 1];
       if (text === undefined) {
         const cause = t`There is no finding with that number. ${card.id} has ${plural(findings.length, t`finding`, t`findings`)}.`;
-        throw new UserError({ cause, remedy: t`The sprint's report lists the findings.` });
+        throw new UserError({ kind: 'not-found', cause, remedy: t`The sprint's report lists the findings.` });
       }
       const tickets = ticketIds(workspace).map((id) => readTicket(workspace, id));
       return tickets.find(({ wish }) => wish.trim() === text) ?? addTicket(workspace, text);

@@ -97,6 +97,7 @@ function addFollowUp(workspace: string, board: Board, comments: readonly Comment
 function requireWithinLimit(...texts: string[]): void {
   if (texts.join('').length <= MAX_COMMENTS_LENGTH) return;
   throw new UserError({
+    kind: 'too-large',
     cause: t`The comments for one story, with the code that they quote, are over the limit of ${MAX_COMMENTS_LENGTH} characters.`,
     remedy: t`Shorten them, or delete some.`,
   });

@@ -14,7 +14,12 @@ export async function makeFirstCommit(workspace: string, { init }: { init: boole
   const output = await makeEmptyCommit({ cwd: workspace, env: childEnvironment() }, 'Start the project', { init });
   if (output === undefined) return;
   const cause = t`git could not create the first commit.`;
-  throw new UserError({ cause, remedy: t`Fix the problem that git reports, and run Set Up again.`, output });
+  throw new UserError({
+    kind: 'git-failed',
+    cause,
+    remedy: t`Fix the problem that git reports, and run Set Up again.`,
+    output,
+  });
 }
 
 /** Adds the story that makes a repository's check pass, unless one is open already, and returns its id. */

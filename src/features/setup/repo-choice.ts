@@ -50,6 +50,7 @@ export async function chooseRepos(workspace: string, old: Config | undefined, of
   if (ticked.length === 0 && listed.length === 0) return [];
   if (ticked.length > 0 || own) return all.filter((entry) => entry === own || ticked.includes(entry));
   throw new UserError({
+    kind: 'empty',
     cause: t`A sprint needs a repository.`,
     remedy: t`Run Set Up again, and select at least one.`,
   });

@@ -115,6 +115,6 @@ function logsOf({ name }: Repo): string {
 
 function withProject<T>(workspace: string, work: (project: Project) => Promise<T>): Promise<T> {
   const cause = t`The settings are saved, but cannot be tried while the loop is running.`;
-  const ifBusy = new UserError({ cause, remedy: t`They take effect in the next run.` });
+  const ifBusy = new UserError({ kind: 'busy', cause, remedy: t`They take effect in the next run.` });
   return asOwner(workspace, ifBusy, async () => work(await openProject(workspace, workspaceMark(workspace))));
 }

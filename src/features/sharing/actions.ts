@@ -38,7 +38,7 @@ async function askRunners(prompt: Prompter): Promise<number> {
 async function askReplace({ workspace, prompt }: ActionContext): Promise<boolean> {
   const [first] = await openRepositories(workspace);
   if (!first || !existsSync(path.join(first.repository.root, WORKFLOW_FILE))) return false;
-  const isAgreed = await prompt.choose({ title, hint: t`${WORKFLOW_FILE} already exists.` }, [
+  const isAgreed = await prompt.choose({ title, hint: t`The workflow already exists, in ${WORKFLOW_FILE}.` }, [
     { value: false, label: t`Keep it` },
     { value: true, label: t`Replace it` },
   ]);

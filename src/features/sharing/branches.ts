@@ -20,6 +20,7 @@ export async function startFromRemote({ workspace, journal }: Project, repo: Rep
   const gitError = await branch.create(theirs, found?.commit);
   if (gitError !== undefined)
     throw new UserError({
+      kind: 'git-failed',
       cause: t`git could not create ${branchLabel(repo)}.`,
       remedy: t`Fix the problem that git reports.`,
       output: gitError,
@@ -48,7 +49,12 @@ export async function fastForwardToRemote(repo: Repo, refs: SharedRefs, theirs: 
     if (move?.kind === 'stale') return fastForwardToRemote(repo, refs, theirs);
     if (move?.kind === 'edits-in-the-way') {
       const cause = t`${branchLabel(repo)} is checked out, and what has landed on ${remote} would overwrite your edits.`;
-      throw new UserError({ cause, remedy: t`Commit or stash them, or switch to another branch.`, output: move.said });
+      throw new UserError({
+        kind: 'edits-in-the-way',
+        cause,
+        remedy: t`Commit or stash them, or switch to another branch.`,
+        output: move.said,
+      });
     }
     await refs.agreeOn(theirs);
     return theirs;
@@ -58,6 +64,7 @@ export async function fastForwardToRemote(repo: Repo, refs: SharedRefs, theirs: 
   const isRewritten = agreed !== undefined && (await repository.mergeBase(agreed, theirs)) !== agreed;
   if (common === theirs && !isRewritten) return ours.commit;
   throw new UserError({
+    kind: 'diverged',
     cause: isRewritten
       ? t`${branchLabel(repo)} has been rewritten on ${remote}.`
       : t`${branchLabel(repo)} has diverged: the local branch and ${remote} each have commits that the other does not have.`,

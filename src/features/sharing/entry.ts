@@ -34,6 +34,7 @@ export function parseSharedEntry({ text, commit }: RefNote, remote: string): Sha
     return entrySchema.parse(JSON.parse(text));
   } catch {
     throw new UserError({
+      kind: 'newer-format',
       cause: t`A story's state on ${remote} (${commit}) could not be read. A newer version of Ralph Sprint wrote it, or it was edited.`,
       remedy: t`Use the same version of Ralph Sprint on every machine.`,
     });

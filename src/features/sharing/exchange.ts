@@ -22,12 +22,14 @@ const BATCH = 20;
 export function requireSharable(workspace: string, { isolation }: Pick<Config, 'isolation'>): void {
   if (readSprint(workspace).promptLoop)
     throw new UserError({
+      kind: 'prompt-loop',
       cause: t`A prompt loop runs one step at a time, and cannot be shared.`,
       remedy: t`Run it without a remote.`,
     });
   if (isolation === 'lanes') return;
   const cause = t`A shared sprint cannot run in your checkout, because its branch can move at any time.`;
   throw configError(workspace, {
+    kind: 'unsupported',
     path: ['isolation'],
     cause,
     remedy: t`Remove "isolation": "checkout", or run without a remote.`,
@@ -57,6 +59,7 @@ export async function runPrePushHook(mirror: Mirror, tip: string, access: Remote
   if (await mirror.isAheadOf(tip)) return false;
   const cause = t`The pre-push hook rejected ${branchLabel(repo)}.`;
   throw new UserError({
+    kind: 'hook-failed',
     cause,
     remedy: t`Fix the problems that the hook reports, and run again. The work is kept.`,
     output: hookOutput,
@@ -105,6 +108,7 @@ export async function syncSprint(workspace: string, given: string | undefined, a
   const remote = given ?? project.config.remote;
   if (remote === undefined)
     throw new UserError({
+      kind: 'nothing-to-do',
       cause: t`The sprint is not shared.`,
       remedy: t`Specify a remote, or set "remote" in config.json.`,
     });

@@ -66,6 +66,7 @@ export class Mirror {
         callbacks,
       );
     throw new UserError({
+      kind: 'no-remote',
       cause: inRepo(t`git has no remote "${name}".`, repo.name),
       remedy: t`Add it with "git remote add", or use another remote.`,
     });
@@ -171,6 +172,7 @@ export class Mirror {
       if (count < MAX_PUSHES) continue;
       if (OUTAGE.test(gitError)) throw this.unreachable(gitError);
       throw new UserError({
+        kind: 'server-refused',
         cause: t`${this.refs.remote.name} rejected a push for ${branchLabel(this.repo)}.`,
         remedy: lacksWorkflowRight(gitError)
           ? t`A story changes a workflow, so use a token that is allowed to push workflows, and run again. On GitHub Actions, save the token as the secret RALPH_PUSH_TOKEN.`
@@ -189,6 +191,7 @@ export class Mirror {
   private unreachable(output: string): RemoteUnreachableError {
     const cause = inRepo(t`${this.refs.remote.name} cannot be reached.`, this.repo.name);
     return new RemoteUnreachableError({
+      kind: 'unreachable',
       cause,
       remedy: t`Make sure that "git fetch" works here without asking for a password.`,
       output,

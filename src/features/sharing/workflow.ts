@@ -65,6 +65,7 @@ export async function writeWorkflow(
 ): Promise<WrittenWorkflow> {
   if (runners > MAX_RUNNERS)
     throw new UserError({
+      kind: 'too-large',
       cause: t`${runners} runners are over the limit of ${MAX_RUNNERS}.`,
       remedy: t`Use fewer runners, each with more "lanes".`,
     });
@@ -74,6 +75,7 @@ export async function writeWorkflow(
   if (others.length > 0 || path.relative(repository.root, realpathSync.native(workspace)).startsWith('..')) {
     const cause = t`A workflow's token can push to its own repository only.`;
     throw configError(workspace, {
+      kind: 'unsupported',
       path: ['repos'],
       cause,
       remedy: t`Write your own workflow that checks out each repository, and runs "ralph-sprint run --remote origin".`,
@@ -82,7 +84,8 @@ export async function writeWorkflow(
   const file = path.join(repository.root, WORKFLOW_FILE);
   if (existsSync(file) && !replace)
     throw new UserError({
-      cause: t`${WORKFLOW_FILE} already exists.`,
+      kind: 'already-exists',
+      cause: t`The workflow already exists, in ${WORKFLOW_FILE}.`,
       remedy: t`Remove it first, or use --replace.`,
     });
 

@@ -63,6 +63,7 @@ async function askClosing(
 ): Promise<Answers> {
   if (!prompt.canAsk)
     throw new UserError({
+      kind: 'needs-terminal',
       cause: 'Cannot ask how to close the sprint, because there is no terminal.',
       remedy: 'Use --create-pr, --merge or --archive.',
     });

@@ -9,7 +9,7 @@ import { isOpen, type Board } from '../../sprint/board';
 import { sprintReport } from '../../sprint/history/sprint-report';
 import type { SprintState } from '../../sprint/journal/sprint-state';
 import { code, inline } from '../../sprint/markdown';
-import { UserError, type Problem } from '../../sprint/problem';
+import { UserError, type NewProblem } from '../../sprint/problem';
 import { listed } from '../../sprint/text';
 import { readConfig } from '../../store/config-file';
 import { Journal } from '../../store/journal';
@@ -44,6 +44,7 @@ async function requireClosable(workspace: string): Promise<Board> {
   const board = await readBoard(workspace);
   if (board.running)
     throw new BusyError({
+      kind: 'busy',
       cause: t`The loop is running.`,
       remedy: t`Wait for it to finish, or pause or stop it first.`,
     });
@@ -52,10 +53,14 @@ async function requireClosable(workspace: string): Promise<Board> {
   return board;
 }
 
-function whyNotClosable({ cards, baselines, branch }: Board): Problem | undefined {
+function whyNotClosable({ cards, baselines, branch }: Board): NewProblem | undefined {
   if (cards.length === 0 || (baselines.length === 0 && cards.every(isOpen))) {
     const remedy = t`To archive it, use "Ralph: New Sprint" or "ralph-sprint new-sprint".`;
-    return { cause: t`The sprint on ${branch} has not started, so there is nothing to close.`, remedy };
+    return {
+      kind: 'no-branch',
+      cause: t`The sprint on ${branch} has not started, so there is nothing to close.`,
+      remedy,
+    };
   }
   const withUser = cards.filter((card) => card.reservation && isOpen(card)).map(({ id }) => id);
   if (withUser.length > 0) {
@@ -63,12 +68,17 @@ function whyNotClosable({ cards, baselines, branch }: Board): Problem | undefine
       withUser.length === 1
         ? t`${listed(withUser)} is reserved for you in a lane.`
         : t`${listed(withUser)} are reserved for you in lanes.`;
-    return { cause, remedy: t`First land the work with Check Now, or hand it back and run the loop.` };
+    return {
+      kind: 'story-reserved',
+      cause,
+      remedy: t`First land the work with Check Now, or hand it back and run the loop.`,
+    };
   }
   const elsewhere = cards.filter(({ holder }) => holder).map(({ id }) => id);
   if (elsewhere.length > 0) {
     const cause = t`A runner on another machine is working on ${listed(elsewhere)}.`;
     return {
+      kind: 'busy',
       cause,
       remedy: t`Wait for that runner to finish, or stop it. To update the board, run "ralph-sprint sync".`,
     };
@@ -105,6 +115,7 @@ export async function closeSprint(
     const shipments = way === 'archive' ? [] : await findShipments(workspace, sprint);
     if (way !== 'archive' && shipments.length === 0) {
       throw new UserError({
+        kind: 'nothing-to-do',
         cause: t`${sprint.branch} has nothing to ship: no story's work is on it.`,
         remedy: t`To close the sprint anyway, archive it without shipping.`,
       });
@@ -112,6 +123,7 @@ export async function closeSprint(
     const rebased = shipments.find(({ branch }) => branch.isBeingRebased());
     if (rebased)
       throw new UserError({
+        kind: 'git-in-progress',
         cause: t`You are rebasing ${branchLabel(rebased)}.`,
         remedy: t`Finish or abort the rebase first.`,
       });
@@ -138,6 +150,7 @@ export async function closeSprint(
     const board = await readBoard(workspace);
     if (board.branch !== sprint.branch)
       throw new UserError({
+        kind: 'outdated',
         cause: t`The current sprint is no longer ${sprint.branch}.`,
         remedy: t`Switch back to close it.`,
       });
@@ -149,7 +162,11 @@ export async function closeSprint(
 }
 
 function busyError(): BusyError {
-  return new BusyError({ cause: t`Another command is running in this workspace.`, remedy: t`Wait for it to finish.` });
+  return new BusyError({
+    kind: 'busy',
+    cause: t`Another command is running in this workspace.`,
+    remedy: t`Wait for it to finish.`,
+  });
 }
 
 /** Fetches what other machines have landed. Archiving ships nothing, so it continues even if this fails. */

@@ -2,7 +2,7 @@
 import { t } from '@vscode/l10n';
 import { Branch } from '../../git/branch';
 import { branchLabel } from '../../project/repos/repos';
-import { UserError, type Problem } from '../../sprint/problem';
+import { UserError, type NewProblem } from '../../sprint/problem';
 import { readSprint } from '../../store/stories-file';
 import { compareWithBase, findShipments, type Shipment, type ShipResult } from './shipment';
 
@@ -33,7 +33,11 @@ export async function merge(shipment: Shipment): Promise<ShipResult> {
   if (branch.isBeingRebased())
     return {
       kind: 'left',
-      problem: { cause: t`You are rebasing ${base.name}.`, remedy: t`Finish the rebase, and close the sprint again.` },
+      problem: {
+        kind: 'git-in-progress',
+        cause: t`You are rebasing ${base.name}.`,
+        remedy: t`Finish the rebase, and close the sprint again.`,
+      },
     };
   // A check may have run since, and the base may no longer be checked out where it was.
   const move =
@@ -42,15 +46,18 @@ export async function merge(shipment: Shipment): Promise<ShipResult> {
   if (move?.kind === 'edits-in-the-way') {
     const cause = t`Merging ${named} would overwrite your edits on ${base.name}.`;
     const remedy = t`Stash or move your edits, and close the sprint again.`;
-    return { kind: 'left', problem: { cause, remedy, output: move.said } };
+    return { kind: 'left', problem: { kind: 'edits-in-the-way', cause, remedy, output: move.said } };
   }
   const output = move ? undefined : await branch.create(tip.commit);
   if (output === undefined) return { kind: 'shipped', text: t`Merged ${named} into ${base.name}.` };
   const cause = t`git could not create the branch ${base.name}.`;
-  return { kind: 'left', problem: { cause, remedy: t`Create it yourself, and close the sprint again.`, output } };
+  return {
+    kind: 'left',
+    problem: { kind: 'git-failed', cause, remedy: t`Create it yourself, and close the sprint again.`, output },
+  };
 }
 
-function moved(shipment: Shipment): Problem {
+function moved(shipment: Shipment): NewProblem {
   return {
     kind: 'base-moved',
     cause: t`${shipment.base.name} has commits that are not on ${branchLabel(shipment)}, so the merged result has not passed the check.`,

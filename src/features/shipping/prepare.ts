@@ -54,7 +54,7 @@ export async function requireGreenTips(
   try {
     for (const repo of unchecked) {
       const red = await check(repo);
-      if (red) throw new UserError({ ...red.problem, kind: undefined });
+      if (red) throw new UserError({ ...red.problem, kind: 'cannot-ship' });
     }
   } finally {
     await lanes.close();

@@ -5,7 +5,7 @@ import type { RemoteAccess } from '../../git/remote';
 import { branchLabel } from '../../project/repos/repos';
 import { sprintReport, type ReportFacts, type ReportScope } from '../../sprint/history/sprint-report';
 import { inline, withoutClosing } from '../../sprint/markdown';
-import type { Problem } from '../../sprint/problem';
+import type { NewProblem } from '../../sprint/problem';
 import { shortCommit, duration, oneLine, shorten } from '../../sprint/text';
 import { Journal } from '../../store/journal';
 import { repoSuffix, sprintFolder } from '../../store/paths';
@@ -60,7 +60,7 @@ export async function shipAsPullRequest(
       ? await closingLines(workspace, facts.board, shipment, ends.to, { signIn, signal, onWait })
       : '';
   const { title, report } = titleAndBody(shipment, facts, { warnings, closing, home: ends?.to });
-  const leaveToUser = (problem: Problem): ShipResult => {
+  const leaveToUser = (problem: NewProblem): ShipResult => {
     const file = `${sprintFolder(shipment.branch.name)}/pull-request${repoSuffix(shipment.name)}.md`;
     writeReport(workspace, file, bodyWith(report));
     const opening = ends && manualPullRequest(shipment, route, ends, { title, bodyFile: path.join(workspace, file) });
@@ -78,12 +78,12 @@ export async function shipAsPullRequest(
   }
   if (!ends) {
     const cause = t`Pushed ${named} to ${route.from.name}, but did not open a pull request: the remote is not a GitHub server that you are signed in to.`;
-    return leaveToUser({ cause, remedy: t`Open the pull request yourself.` });
+    return leaveToUser({ kind: 'no-token', cause, remedy: t`Open the pull request yourself.` });
   }
   const { server } = ends.to;
   if (token === undefined) {
     const cause = t`Pushed ${named} to ${route.from.name}, but did not open a pull request: you are not signed in to ${server.host}.`;
-    return leaveToUser({ cause, remedy: signIn.remedy });
+    return leaveToUser({ kind: 'no-token', cause, remedy: signIn.remedy });
   }
 
   say(`Opening a pull request for ${named}`);
@@ -103,7 +103,7 @@ export async function shipAsPullRequest(
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error;
     const cause = t`Pushed ${named} to ${route.from.name}, but could not open a pull request. ${error.message}`;
-    return leaveToUser({ cause, remedy: remedyFor(error, signIn) });
+    return leaveToUser({ kind: 'server-refused', cause, remedy: remedyFor(error, signIn) });
   }
 }
 

@@ -4,7 +4,7 @@ import { fetchBranch, lacksWorkflowRight, pushBranch, type Failed, type RemoteAc
 import { shellWord } from '../../process/terminal-text';
 import { branchLabel } from '../../project/repos/repos';
 import { Cancelled } from '../../protocol/prompter';
-import type { Problem } from '../../sprint/problem';
+import type { NewProblem } from '../../sprint/problem';
 import { plural } from '../../sprint/text';
 import { STORIES_FILE } from '../../store/paths';
 import type { Route } from './route';
@@ -12,7 +12,7 @@ import { compareWithBase, type Shipment } from './shipment';
 
 /** `warnings` say what the pull request's readers should know about its base. */
 export type Push = { warnings: string[] } & (
-  { kind: 'pushed' | 'has-it' } | { kind: 'refused' | 'failed'; problem: Problem }
+  { kind: 'pushed' | 'has-it' } | { kind: 'refused' | 'failed'; problem: NewProblem }
 );
 
 export async function push(
@@ -27,7 +27,7 @@ export async function push(
   if (fetched.kind === 'no-branch') {
     const cause = t`${to.name} has no branch ${base} to merge ${named} into.`;
     const remedy = t`Push that branch, or set "baseBranch" in ${STORIES_FILE}, and close the sprint again.`;
-    return { kind: 'refused', problem: { cause, remedy }, warnings: [] };
+    return { kind: 'refused', problem: { kind: 'no-branch', cause, remedy }, warnings: [] };
   }
   if (fetched.kind !== 'fetched') return failure(fetched, t`git could not reach ${to.name} for ${named}.`, []);
   const standing = await compareWithBase(shipment, fetched.commit);
@@ -46,7 +46,7 @@ export async function push(
   const pull = `git pull --no-rebase ${shellWord(from.name)} ${shellWord(branch.name)}`;
   return {
     kind: 'refused',
-    problem: { cause, remedy: t`Switch to the branch, run "${pull}", and close the sprint again.` },
+    problem: { kind: 'diverged', cause, remedy: t`Switch to the branch, run "${pull}", and close the sprint again.` },
     warnings: [],
   };
 }
@@ -66,5 +66,5 @@ function failure(result: Failed, cause: string, warnings: string[]): Push {
   const remedy = lacksWorkflowRight(result.said)
     ? t`The sprint changes a workflow. Give your token permission to push workflows, for example with "gh auth refresh --scopes workflow", and close the sprint again.`
     : t`Fix the problem, and close the sprint again.`;
-  return { kind: 'failed', problem: { cause, remedy, output: result.said }, warnings };
+  return { kind: 'failed', problem: { kind: 'git-failed', cause, remedy, output: result.said }, warnings };
 }

@@ -28,6 +28,7 @@ export async function requireRoute(shipment: Shipment): Promise<Route> {
   const route = await routeOf(shipment);
   if (route) return route;
   throw new UserError({
+    kind: 'no-remote',
     cause: inRepo(t`There is no remote to push to.`, shipment.name),
     remedy: t`Add one with "git remote add origin URL", or merge locally instead.`,
   });

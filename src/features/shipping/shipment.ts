@@ -3,7 +3,7 @@ import type { Branch, Tip } from '../../git/branch';
 import type { Repository } from '../../git/repository';
 import { openBranches, startingPoint } from '../../project/board/follow-branches';
 import { baseBranchOf, type BaseBranch } from '../../project/repos/base-branch';
-import type { Problem } from '../../sprint/problem';
+import type { NewProblem } from '../../sprint/problem';
 import type { Sprint } from '../../sprint/stories/stories';
 import { Journal } from '../../store/journal';
 
@@ -18,7 +18,7 @@ export interface Shipment {
 export type ShipResult = { warnings?: string[] } & (
   | { kind: 'shipped'; text: string; url?: string }
   /** The user must finish it, by running `commands` in a shell or by opening `url`. */
-  | { kind: 'left'; problem: Problem; commands?: string[]; url?: string }
+  | { kind: 'left'; problem: NewProblem; commands?: string[]; url?: string }
 );
 
 /** Returns a shipment for each repository that has work. A branch that is missing has the tip that a run would give it. */

@@ -33,7 +33,11 @@ function askSprint({ workspace, prompt }: ActionContext): Promise<string> {
         },
   );
   if (choices.length === 0)
-    throw new UserError({ cause: t`There is no other sprint.`, remedy: t`Use "Ralph: New Sprint".` });
+    throw new UserError({
+      kind: 'nothing-to-do',
+      cause: t`There is no other sprint.`,
+      remedy: t`Use "Ralph: New Sprint".`,
+    });
   const hint = t`Which sprint? The current sprint will be archived, and you can switch back to it.`;
   return prompt.choose({ title: t`Switch Sprint`, hint }, choices);
 }

@@ -62,6 +62,7 @@ export async function switchSprint(workspace: string, wanted: string): Promise<s
   if (!found) {
     const names = listed(past.map(({ name }) => name));
     throw new UserError({
+      kind: 'not-found',
       cause: t`No archived sprint is called "${wanted}".`,
       remedy: names ? t`Use one of ${names}.` : t`A sprint is archived when you start a new one.`,
     });
@@ -78,7 +79,8 @@ export async function requireNoRunner(workspace: string): Promise<void> {
 }
 
 export function requireStopped(isRunning: boolean | undefined): void {
-  if (isRunning) throw new UserError({ cause: t`The loop is running.`, remedy: t`Pause or stop it first.` });
+  if (isRunning)
+    throw new UserError({ kind: 'busy', cause: t`The loop is running.`, remedy: t`Pause or stop it first.` });
 }
 
 /** The board of the sprint that a new one would take the place of, if there is one. */
@@ -102,7 +104,11 @@ export async function archiveSprint(workspace: string): Promise<string | undefin
     const ids = listed(withUser.map(({ story }) => story));
     const cause =
       withUser.length === 1 ? t`${ids} is reserved for you in a lane.` : t`${ids} are reserved for you in lanes.`;
-    throw new UserError({ cause, remedy: t`First land the work with Check Now, or hand it back and run the loop.` });
+    throw new UserError({
+      kind: 'story-reserved',
+      cause,
+      remedy: t`First land the work with Check Now, or hand it back and run the loop.`,
+    });
   }
   archivePrevious(workspace, branch ?? '');
   return archiveCurrent(workspace);

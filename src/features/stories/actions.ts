@@ -88,7 +88,7 @@ export const storyActions = {
     const commands = prefixes.length > 0 ? prefixes : denied;
     if (commands.length === 0 || commands.some((command) => command.trim() === '')) {
       const remedy = t`Specify the command prefixes to allow, or use retry.`;
-      throw new UserError({ cause: t`There is nothing to allow for ${story}.`, remedy });
+      throw new UserError({ kind: 'nothing-to-do', cause: t`There is nothing to allow for ${story}.`, remedy });
     }
     await allow(workspace, board, commands);
     // The next agent is shown the question with this as its answer.
@@ -118,7 +118,8 @@ export const storyActions = {
 
   followUp: action({ story, request: z.string() }, async ({ story, request }, context) => {
     const text = request.trim();
-    if (text === '') throw new UserError({ cause: t`The text is empty.`, remedy: t`Describe what should change.` });
+    if (text === '')
+      throw new UserError({ kind: 'empty', cause: t`The text is empty.`, remedy: t`Describe what should change.` });
     const id = await sendComments(context.workspace, { story, repo: SOLE_REPO }, [{ text }]);
     return `${id} follows up on ${story}. ${await continueAndExplain(context, id)}`;
   }),
@@ -177,10 +178,10 @@ async function askPrefixes(story: string, denied: readonly string[], prompt: Pro
 
 export function requireGuidance(text: string): void {
   if (text.trim() === '')
-    throw new UserError({ cause: t`The answer is empty.`, remedy: t`Enter some text, or use retry.` });
+    throw new UserError({ kind: 'empty', cause: t`The answer is empty.`, remedy: t`Enter some text, or use retry.` });
   if (text.length <= MAX_GUIDANCE_LENGTH) return;
   const cause = t`The answer is over the limit of ${MAX_GUIDANCE_LENGTH} characters.`;
-  throw new UserError({ cause, remedy: t`Put it in the story's "notes", and retry.` });
+  throw new UserError({ kind: 'too-large', cause, remedy: t`Put it in the story's "notes", and retry.` });
 }
 
 function validateGuidance(text: string): string | undefined {

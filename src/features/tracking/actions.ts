@@ -47,9 +47,14 @@ export const trackingActions = {
       const { workspace } = context;
       const number = Number(/^#?([1-9]\d{0,9})$/.exec(target ?? '')?.[1]) || undefined;
       if (prd && !number)
-        throw new UserError({ cause: 'A PRD must be an issue on GitHub.', remedy: 'Specify the issue number.' });
+        throw new UserError({
+          kind: 'invalid-input',
+          cause: 'A PRD must be an issue on GitHub.',
+          remedy: 'Specify the issue number.',
+        });
       if (labelled && target !== undefined)
         throw new UserError({
+          kind: 'invalid-input',
           cause: '--labelled cannot be used with an issue or a file.',
           remedy: 'Use only one of them.',
         });

@@ -122,6 +122,7 @@ function unlessEmpty(list: string[]): string[] | undefined {
 
 function takenId({ id }: TrackerItem): UserError {
   return new UserError({
+    kind: 'already-exists',
     cause: t`One of your stories has the id ${id}, which the tracker also uses.`,
     remedy: t`Change the id of your story.`,
   });

@@ -29,6 +29,7 @@ export const watcherActions = {
       await requireWatchable(workspace, readConfig(workspace), watcher);
       if (iterations !== undefined && (await hasRunner(workspace)))
         throw new UserError({
+          kind: 'unsupported',
           cause: 'The iteration limit cannot be changed while the loop is running.',
           remedy: 'Run the command without N, or stop the loop.',
         });
@@ -69,6 +70,7 @@ async function chooseFindings(
   const inbox = inboxOf(new WatcherReader(workspace).read(await readBoard(workspace)));
   if (inbox.length === 0)
     throw new UserError({
+      kind: 'nothing-to-do',
       cause: t`The inbox is empty.`,
       remedy: t`To see the other findings, run "Ralph: Watcher Actions… > Show Coverage".`,
     });

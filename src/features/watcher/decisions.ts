@@ -27,18 +27,21 @@ export async function joinWatcher(workspace: string, request: WatchRequest): Pro
     const winding = (await runner.ask('live'))?.winding;
     if (winding)
       throw new UserError({
+        kind: 'busy',
         cause: winding === 'pausing' ? t`The loop is pausing.` : t`The loop is stopping.`,
         remedy: t`Start the Watcher after the loop ends.`,
       });
     const { onlyStories } = await readBoard(workspace);
     if (onlyStories !== undefined)
       throw new UserError({
+        kind: 'busy',
         cause: t`The loop is running only ${listed(onlyStories)}.`,
         remedy: t`Start the Watcher after the loop ends.`,
       });
     if (isOn && !request.afresh && request.url === undefined) return true;
     if ((await runner.ask('watch', request)) === undefined && (await hasRunner(workspace)))
       throw new UserError({
+        kind: 'unsupported',
         cause: t`The loop was started by an older version of Ralph Sprint.`,
         remedy: t`Stop the loop, and try again.`,
       });
@@ -66,6 +69,7 @@ export function requireFinding(workspace: string, id: string): Finding {
   if (finding) return finding;
   const ids = listed([...findings.keys()].reverse(), 10);
   throw new UserError({
+    kind: 'not-found',
     cause: t`No finding has the id "${id}".`,
     remedy: ids ? t`Use one of ${ids}.` : t`Start the Watcher.`,
   });
@@ -80,9 +84,17 @@ export async function decideFindings(
   const findings = ids.map((id) => requireFinding(workspace, id));
   for (const { id, filed, state } of findings) {
     if (filed)
-      throw new UserError({ cause: t`${id} has been filed as ${filed.story}.`, remedy: t`Skip or retry that story.` });
+      throw new UserError({
+        kind: 'wrong-state',
+        cause: t`${id} has been filed as ${filed.story}.`,
+        remedy: t`Skip or retry that story.`,
+      });
     if (state === 'due' && !isApproved)
-      throw new UserError({ cause: t`${id} is about to be filed.`, remedy: t`Skip its story after it is filed.` });
+      throw new UserError({
+        kind: 'wrong-state',
+        cause: t`${id} is about to be filed.`,
+        remedy: t`Skip its story after it is filed.`,
+      });
   }
   const [journal, config] = [new WatchJournal(workspace), readConfig(workspace)];
   const isFiledHere = isApproved && !trackerFor(workspace, config);

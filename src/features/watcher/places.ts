@@ -26,6 +26,7 @@ export function trackerFor(
   const found = filingSource(source, tracker?.kind);
   if (found) return found;
   throw configError(workspace, {
+    kind: 'missing-value',
     path: ['watcher', 'fileTo'],
     cause: t`No tracker is configured, so findings cannot be filed in one.`,
     remedy: t`Connect Linear, start from GitHub, or set "watcher.fileTo" to "sprint".`,

@@ -188,11 +188,12 @@ export async function requireCommittable(
     if (result.passed) continue;
     await requireNotBlocked(laneRepo, result);
     const { problem } = configError(project.workspace, {
+      kind: 'commit-message',
       path: ['commitMessage'],
       cause: t`A git hook rejected the commit message "${message.split('\n', 1).join('')}".`,
       remedy: t`Set "commitMessage" to a format that the hook accepts, such as "feat: {title}", or change the story's title.`,
     });
-    throw new UserError({ ...problem, kind: 'commit-message', output: outputOf(result) });
+    throw new UserError({ ...problem, output: outputOf(result) });
   }
 }
 
@@ -222,6 +223,7 @@ async function requireNotBlocked(laneRepo: LaneRepo, result: ScriptResult): Prom
   if (blocked.length === 0) return;
   const remedy = blocked.map(describeBlockedPath).join(' ');
   throw new UserError({
+    kind: 'hook-failed',
     cause: t`A commit message hook failed.`,
     remedy,
     output: outputOf(result),
@@ -253,6 +255,7 @@ function cannotCommit(result: ScriptResult, hook?: string): UserError {
       ? t`Commit signing timed out, so no story can be committed.`
       : t`The ${hook} hook timed out, so no story can be committed.`;
   return new UserError({
+    kind: 'git-failed',
     cause: result.cutOff ? timedOut : t`git could not sign or create a commit.`,
     remedy: t`Make sure that "git commit" works here without asking for a passphrase, and run again. The work so far is kept.`,
     output: output || undefined,

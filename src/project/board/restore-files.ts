@@ -23,7 +23,7 @@ export async function restoreSprintFiles(workspace: string): Promise<string | un
   const remedy = await howToGetBack(repository, first, statSync(path.join(folder, path.basename(first))).mtimeMs);
   if (remedy !== undefined) {
     const spare = t`There is also a backup in ${path.relative(workspace, folder)}.`;
-    throw new UserError({ kind: 'not-set-up', cause: t`${first} is missing.`, remedy: `${remedy} ${spare}` });
+    throw new UserError({ kind: 'not-set-up', cause: t`The file ${first} is missing.`, remedy: `${remedy} ${spare}` });
   }
   restoreFiles(workspace, folder);
   return t`Restored ${listed(missing)} from the last run's backup.`;

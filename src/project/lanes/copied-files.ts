@@ -36,8 +36,9 @@ export async function filesToCopy({ repository, scripts, nested }: RepoLocation,
   const outside = names.find((name) => name.startsWith('../'));
   if (outside !== undefined) {
     throw new UserError({
+      kind: 'invalid-value',
       place: { file: CONFIG_FILE },
-      cause: t`${outside} is outside the repository, so "copyFiles" cannot copy it.`,
+      cause: t`A file outside the repository cannot be copied to a lane, but "copyFiles" names ${outside}.`,
       remedy: t`Copy it in "setupScript" instead.`,
     });
   }

@@ -33,6 +33,7 @@ export async function saveLaneFiles(workspace: string, lane: number): Promise<vo
     const unsaved = socket ? await askToSave(socket) : [];
     if (unsaved.length === 0) continue;
     throw new UserError({
+      kind: 'unsaved-edits',
       cause: t`Your edits to ${listed(unsaved)} in the lane could not be saved.`,
       remedy: t`Save or revert them in the window where they are open, and try again.`,
     });
@@ -47,7 +48,13 @@ function askToSave(socket: net.Socket): Promise<string[]> {
     socket.on('close', () => resolve(reply.split('\n').filter(Boolean)));
     socket.setTimeout(SAVE_TIMEOUT_MS, () => {
       const cause = t`A window that has unsaved edits in the lane is not responding.`;
-      reject(new UserError({ cause, remedy: t`Save or revert the edits in that window, and try again.` }));
+      reject(
+        new UserError({
+          kind: 'unreachable',
+          cause,
+          remedy: t`Save or revert the edits in that window, and try again.`,
+        }),
+      );
       socket.destroy();
     });
     socket.write('save');

@@ -179,8 +179,8 @@ async function otherNodeVersion(project: Project, repo: Repo, signal: AbortSigna
   return {
     cause:
       found === undefined
-        ? t`${path.basename(file)} requires Node ${wanted}, but Node was not found in a lane.`
-        : t`${path.basename(file)} requires Node ${wanted}, but a lane has ${found}.`,
+        ? t`Node was not found in a lane, but ${path.basename(file)} requires Node ${wanted}.`
+        : t`A lane has Node ${found}, but ${path.basename(file)} requires Node ${wanted}.`,
     remedy: t`Make Node ${wanted} your default, or choose it in "setupScript" and "checkScript", as in "fnm exec npm test".`,
   };
 }

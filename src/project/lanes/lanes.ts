@@ -73,7 +73,7 @@ export class Lanes {
       } catch (error) {
         if (this.opened.get(number)?.some(({ lane }) => lane.isGone)) {
           const remedy = t`Run again to create a new lane. The work from before the last agent started is kept.`;
-          throw new UserError({ cause: t`The lane was deleted during the run.`, remedy });
+          throw new UserError({ kind: 'deleted', cause: t`The lane was deleted during the run.`, remedy });
         }
         if (!isLanesFault(error) || !(isFirst || error.turn)) throw error;
         const folder = await this.setAside(number, error);

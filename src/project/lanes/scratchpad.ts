@@ -23,12 +23,20 @@ type ScratchpadStore = Pick<Project, 'workspace' | 'journal' | 'secrets'>;
 /** Reads the prompt loop's current prompt, from its file if it has one. */
 export function readTask(workspace: string, { file, prompt }: Pick<PromptLoop, 'file' | 'prompt'>): string {
   const text = (file === undefined ? prompt : readTextFile(workspace, file))?.replace(/\r\n?/g, '\n').trim() ?? '';
-  const name = file ?? 'The prompt';
   if (text === '')
-    throw new UserError({ cause: t`${name} is missing or empty.`, remedy: t`Write the task for the agent in it.` });
+    throw new UserError({
+      kind: 'empty',
+      cause: file === undefined ? t`The prompt is empty.` : t`The file ${file} is missing or empty.`,
+      remedy: t`Write the task for the agent in it.`,
+    });
   if (text.length <= MAX_PROMPT_LENGTH) return text;
-  const cause = t`${name} is over the limit of ${MAX_PROMPT_LENGTH.toLocaleString('en')} characters.`;
+  const limit = MAX_PROMPT_LENGTH.toLocaleString('en');
+  const cause =
+    file === undefined
+      ? t`The prompt is over the limit of ${limit} characters.`
+      : t`The file ${file} is over the limit of ${limit} characters.`;
   throw new UserError({
+    kind: 'too-large',
     cause,
     remedy: t`Move the details to a file in the project, and tell the agent to read that file.`,
   });

@@ -13,7 +13,7 @@ import { claimingRunner, connectToOwner, makeClaim, wasClaimed, type Claim, type
 export async function takeOwnership(workspace: string, purpose: Claim['purpose']): Promise<Ownership | undefined> {
   if (laneAround(workspace) !== undefined) {
     const cause = t`This folder is a lane, and its .ralph folder is only a copy of the project's.`;
-    throw new UserError({ cause, remedy: t`Go to the project's own folder.` });
+    throw new UserError({ kind: 'in-lane', cause, remedy: t`Go to the project's own folder.` });
   }
   ensureRunFolder(workspace);
   return makeClaim(claimFolders(workspace), purpose);

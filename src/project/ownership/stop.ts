@@ -54,6 +54,7 @@ async function stopOrKill(workspace: string, runner: RunnerLink, silentSeconds: 
 
   if (!identity || !(await signalProcess(identity, 'SIGKILL')))
     throw new UserError({
+      kind: 'unreachable',
       cause: t`The runner is not responding.`,
       remedy: t`End its process yourself, and stop again.`,
     });

@@ -41,6 +41,7 @@ export async function baseBranchOf(
     if (found) return found;
   }
   throw new UserError({
+    kind: 'no-branch',
     cause: inRepo(whyNoBase(chosen, sprint.branch), repo.name),
     remedy: t`Set "baseBranch" in ${STORIES_FILE} to the branch that this work will be merged into.`,
   });

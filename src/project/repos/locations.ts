@@ -36,6 +36,7 @@ export async function locateRepos(
   if (others.length >= MAX_REPOS) {
     const cause = t`There are more than ${MAX_REPOS} repositories in "repos".`;
     throw configError(workspace, {
+      kind: 'too-large',
       path: ['repos'],
       cause,
       remedy: t`List only the repositories that the sprint needs.`,
@@ -106,17 +107,17 @@ export async function openRepo(
   if (name === SOLE_REPO) return requireRepository(workspace, env);
   const folder = path.resolve(realpathSync.native(workspace), fromHome(setting.path));
   const remedy = t`Correct "path", or clone the repository there.`;
-  if (!existsSync(folder)) throw pathError(workspace, name, t`${folder} does not exist.`, remedy);
-  if (!statSync(folder).isDirectory()) throw pathError(workspace, name, t`${folder} is not a folder.`, remedy);
+  if (!existsSync(folder)) throw pathError(workspace, name, t`The folder ${folder} does not exist.`, remedy);
+  if (!statSync(folder).isDirectory()) throw pathError(workspace, name, t`The path ${folder} is not a folder.`, remedy);
   const opened = await Repository.open(folder, env);
   if (opened instanceof Repository) return opened;
   const userError = repositoryError(opened);
   if (userError.problem.kind !== 'no-repository') throw userError;
-  throw pathError(workspace, name, t`${folder} is not in a git repository.`, remedy);
+  throw pathError(workspace, name, t`The folder ${folder} is not in a git repository.`, remedy);
 }
 
 function pathError(workspace: string, name: string, cause: string, remedy: string): UserError {
-  return configError(workspace, { path: ['repos', name, 'path'], cause, remedy });
+  return configError(workspace, { kind: 'invalid-value', path: ['repos', name, 'path'], cause, remedy });
 }
 
 function commonAncestor(folder: string, other: string): string {

@@ -21,13 +21,18 @@ export function repositoryError(opened: Unusable): UserError {
   const install = `Install git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`;
   switch (opened.lacks) {
     case 'git':
-      return new UserError({ cause: t`git was not found on the PATH.`, remedy: install });
+      return new UserError({ kind: 'missing-program', cause: t`git was not found on the PATH.`, remedy: install });
     case 'recent-git':
-      return new UserError({ cause: t`This version of git is too old (${oneLine(opened.said)}).`, remedy: install });
+      return new UserError({
+        kind: 'missing-program',
+        cause: t`This version of git is too old (${oneLine(opened.said)}).`,
+        remedy: install,
+      });
     case 'repository':
       // When git does not trust a repository, such as another account's, its own message names the remedy.
       if (opened.said.includes('safe.directory')) {
         return new UserError({
+          kind: 'git-failed',
           cause: t`git does not trust this folder.`,
           remedy: t`Follow the instructions in git's message.`,
           output: opened.said,
@@ -68,16 +73,17 @@ export function requireStories(workspace: string, sprint: Sprint, mayWait = fals
   const cause = t`The sprint has no stories.`;
   if (existsSync(path.join(workspace, PLAN_FILE))) {
     const remedy = t`A plan is waiting: approve it in the Ralph Sprint view, or with "ralph-sprint approve-plan".`;
-    throw new UserError({ cause, remedy });
+    throw new UserError({ kind: 'plan-waiting', cause, remedy });
   }
   const remedy = t`Plan stories with "Ralph: Quick Plan" or "ralph-sprint quick-plan", or write your own.`;
-  throw new UserError({ ...sprintError(workspace, { path: ['stories'], cause, remedy }).problem, kind: 'no-stories' });
+  throw sprintError(workspace, { kind: 'no-stories', path: ['stories'], cause, remedy });
 }
 
 export async function requireBranch(workspace: string, repository: Repository, name: string): Promise<Branch> {
   const branch = new Branch(repository, name);
   if (await branch.hasValidName()) return branch;
   throw sprintError(workspace, {
+    kind: 'invalid-value',
     path: ['branchName'],
     cause: t`git does not allow "${name}" as a branch name.`,
     remedy: t`Use letters, digits, dashes and slashes, as in "ralph/my-sprint".`,

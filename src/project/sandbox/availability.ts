@@ -24,6 +24,7 @@ export function sandboxMode(configured: SandboxMode | undefined): SandboxMode {
   const mode = SANDBOX_MODES.find((one) => one === given);
   if (mode) return mode;
   throw new UserError({
+    kind: 'invalid-input',
     cause: t`"${given}" is not a valid value for RALPH_SANDBOX.`,
     remedy: t`Set it to "auto", "require" or "off".`,
   });

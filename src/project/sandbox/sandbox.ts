@@ -67,7 +67,7 @@ export class Sandbox {
     const lack = await this.lack(agent);
     if (lack && (this.mode === 'require' || lack.isRefused)) {
       const remedy = `${lack.remedy} ${t`To run without the sandbox, set "sandbox.mode" to "off".`}`;
-      throw new UserError({ cause: lack.cause, remedy, place: { file: CONFIG_FILE } });
+      throw new UserError({ kind: 'no-sandbox', cause: lack.cause, remedy, place: { file: CONFIG_FILE } });
     }
     return this.mode !== 'off' && !lack;
   }

@@ -2,7 +2,7 @@
 import { t } from '@vscode/l10n';
 import { cardOf, type Board, type Card } from '../../sprint/board';
 import { UserError } from '../../sprint/problem';
-import type { Problem } from '../../sprint/problem-schema';
+import type { NewProblem } from '../../sprint/problem-schema';
 import type { FolderState } from '../folder-state';
 
 /** What decides whether the editor offers a command. */
@@ -26,7 +26,7 @@ export interface StoryRule {
   /** If it is offered for one story only, and this is true of that story, the user is not asked which. */
   isClearIfAlone?: (card: Card) => boolean;
   /** Says why it cannot be done to this story. A story that is not offered may still be named, unless this refuses it. */
-  refuse?: (card: Card, board: Board) => Problem | undefined;
+  refuse?: (card: Card, board: Board) => NewProblem | undefined;
 }
 
 export interface CommandLineOption {
@@ -97,9 +97,13 @@ export function requireStory(board: Board, id: string, { refuse }: Pick<StoryRul
   return card;
 }
 
-export function refuseDone({ id, state }: Card): Problem | undefined {
+export function refuseDone({ id, state }: Card): NewProblem | undefined {
   if (state !== 'done') return undefined;
-  return { cause: t`${id} is done.`, remedy: t`To reopen the story, undo it or set its "passes" to false.` };
+  return {
+    kind: 'wrong-state',
+    cause: t`${id} is done.`,
+    remedy: t`To reopen the story, undo it or set its "passes" to false.`,
+  };
 }
 
 export const isStopped = ({ hasSprint, isRunning }: EditorState): boolean => hasSprint && !isRunning;

@@ -1,7 +1,7 @@
 // Starting and steering the loop.
 import { t } from '@vscode/l10n';
 import { countOf, isOpen, type Board, type Card } from '../../sprint/board';
-import type { Problem } from '../../sprint/problem-schema';
+import type { NewProblem } from '../../sprint/problem-schema';
 import { AGENT_NAMES, isKnownAgent, MAX_LANES } from '../../sprint/settings/choices';
 import { isCheckpoint } from '../../sprint/stories/checkpoints';
 import { listed } from '../../sprint/text';
@@ -28,7 +28,9 @@ const ASKING = {
     const remedy = t`A request that nobody answers in time is denied ("limits.askSeconds").`;
     return (
       refuseDone(card) ??
-      (card.attempt?.ask ? undefined : { cause: t`${card.id}'s agent is not asking for permission.`, remedy })
+      (card.attempt?.ask
+        ? undefined
+        : { kind: 'nothing-to-do', cause: t`${card.id}'s agent is not asking for permission.`, remedy })
     );
   },
 } satisfies StoryRule;
@@ -172,6 +174,7 @@ export const LOOP_COMMANDS = {
         card.landed && isCheckpoint(board, card)
           ? undefined
           : {
+              kind: 'not-landed',
               cause: t`${card.id} is not a checkpoint that has landed.`,
               remedy: t`Choose a checkpoint from the board.`,
             },
@@ -187,23 +190,29 @@ export const LOOP_COMMANDS = {
 } satisfies CommandSpecs;
 
 /** Says why a story could not start in a run of itself and the `others`. */
-export function refuseToRun(card: Card, { cards }: Board, others: readonly string[] = []): Problem | undefined {
+export function refuseToRun(card: Card, { cards }: Board, others: readonly string[] = []): NewProblem | undefined {
   const { id, state, blockedBy, reservation, unpublished } = card;
   if (state === 'done') return unpublished ? undefined : refuseDone(card);
-  if (state === 'skipped') return { cause: t`${id} is skipped.`, remedy: t`Retry it to bring it back.` };
+  if (state === 'skipped')
+    return { kind: 'wrong-state', cause: t`${id} is skipped.`, remedy: t`Retry it to bring it back.` };
   if (card.need?.reason === 'gone')
     return {
+      kind: 'wrong-state',
       cause: t`The work of ${id} is no longer on the branch.`,
       remedy: t`Restore the story, or retry it to build it again.`,
     };
   if (state === 'needs-you' && !reservation)
-    return { cause: t`${id} needs you.`, remedy: t`Answer or retry it first.` };
+    return { kind: 'wrong-state', cause: t`${id} needs you.`, remedy: t`Answer or retry it first.` };
   // The run itself publishes the ones that have landed.
   const waits = blockedBy.filter(
     (other) => !others.includes(other) && !cards.find((one) => one.id === other)?.unpublished,
   );
   return waits.length > 0
-    ? { cause: t`${id} is waiting for ${listed(waits)}.`, remedy: t`Run or skip those stories first.` }
+    ? {
+        kind: 'story-blocked',
+        cause: t`${id} is waiting for ${listed(waits)}.`,
+        remedy: t`Run or skip those stories first.`,
+      }
     : undefined;
 }
 

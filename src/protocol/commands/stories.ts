@@ -2,7 +2,7 @@
 import { t } from '@vscode/l10n';
 import { awaitsApproval, isOpen, isKeptDone, type Board, type Card } from '../../sprint/board';
 import { hasTerminal } from '../../sprint/journal/reservation';
-import type { Problem } from '../../sprint/problem-schema';
+import type { NewProblem } from '../../sprint/problem-schema';
 import { isCheckpoint } from '../../sprint/stories/checkpoints';
 import { STATE_NAMES } from '../../sprint/wording';
 import { refuseDone, type CommandSpecs, type StoryRule } from './command';
@@ -24,7 +24,11 @@ const RESERVED = {
     refuseDone(card) ??
     (card.reservation
       ? undefined
-      : { cause: t`You have not taken over ${card.id}.`, remedy: t`Take it over or open its lane first.` }),
+      : {
+          kind: 'wrong-state',
+          cause: t`You have not taken over ${card.id}.`,
+          remedy: t`Take it over or open its lane first.`,
+        }),
 } satisfies StoryRule;
 
 export const STORY_COMMANDS = {
@@ -138,7 +142,9 @@ export const STORY_COMMANDS = {
       none: t`Nothing needs approval.`,
       refuse(card) {
         const remedy = card.need ? t`Use retry, answer or skip.` : t`Its state is "${STATE_NAMES[card.state]}".`;
-        return awaitsApproval(card) ? undefined : { cause: t`${card.id} has nothing to approve.`, remedy };
+        return awaitsApproval(card)
+          ? undefined
+          : { kind: 'nothing-to-do', cause: t`${card.id} has nothing to approve.`, remedy };
       },
     },
     menus: { story: '1_fix@3' },
@@ -171,6 +177,7 @@ export const STORY_COMMANDS = {
         need?.reason === 'gone'
           ? undefined
           : {
+              kind: 'nothing-to-do',
               cause: t`${id} has no work that is missing from the branch.`,
               remedy: t`Its state is "${STATE_NAMES[state]}".`,
             },
@@ -189,7 +196,11 @@ export const STORY_COMMANDS = {
       refuse: ({ id, state }) =>
         state === 'done'
           ? undefined
-          : { cause: t`${id} has not landed.`, remedy: t`Use "answer" to give guidance to its next agent.` },
+          : {
+              kind: 'not-landed',
+              cause: t`${id} has not landed.`,
+              remedy: t`Use "answer" to give guidance to its next agent.`,
+            },
     },
     cli: {
       name: 'follow-up',
@@ -264,7 +275,11 @@ export const STORY_COMMANDS = {
       isClearIfAlone: isReserved,
       refuse: (card) =>
         card.state === 'running' && !card.reservation
-          ? { cause: t`${card.id} is running.`, remedy: t`Take it over, or stop the loop first.` }
+          ? {
+              kind: 'story-running',
+              cause: t`${card.id} is running.`,
+              remedy: t`Take it over, or stop the loop first.`,
+            }
           : refuseDone(card),
     },
     menus: { story: '1_yours@5' },
@@ -276,48 +291,64 @@ export const STORY_COMMANDS = {
   },
 } satisfies CommandSpecs;
 
-function refuseRetry(card: Card): Problem | undefined {
+function refuseRetry(card: Card): NewProblem | undefined {
   if (card.need?.reason !== 'gone' || !card.chore) return refuseDone(card);
   return {
+    kind: 'wrong-state',
     cause: t`An agent cannot build ${card.id} again, because git created its change.`,
     remedy: t`Restore it, or skip it.`,
   };
 }
 
-function refuseDelete(card: Card, board: Board): Problem | undefined {
+function refuseDelete(card: Card, board: Board): NewProblem | undefined {
   const { id, state, reservation } = card;
   if (isCheckpoint(board, card))
-    return { cause: t`${id} is a checkpoint of a prompt loop.`, remedy: t`Return to an earlier checkpoint instead.` };
+    return {
+      kind: 'prompt-loop',
+      cause: t`${id} is a checkpoint of a prompt loop.`,
+      remedy: t`Return to an earlier checkpoint instead.`,
+    };
   if (hasLanded(card)) {
     return {
+      kind: 'wrong-state',
       cause: t`${id} has landed, and deleting it would not remove its change from the branch.`,
       remedy: t`Undo it first.`,
     };
   }
   if (reservation?.due) {
     return {
+      kind: 'story-running',
       cause: t`The work in the lane of ${id} has not been saved yet.`,
       remedy: t`Skip the story and start the loop, which saves that work. Then delete it.`,
     };
   }
-  if (reservation) return { cause: t`You have taken over ${id}.`, remedy: t`Hand it back first.` };
-  if (state === 'running') return { cause: t`${id} is running.`, remedy: t`Skip it or stop the loop first.` };
+  if (reservation)
+    return { kind: 'story-reserved', cause: t`You have taken over ${id}.`, remedy: t`Hand it back first.` };
+  if (state === 'running')
+    return { kind: 'story-running', cause: t`${id} is running.`, remedy: t`Skip it or stop the loop first.` };
   if (!board.tracker || !isInTracker(card)) return undefined;
   return {
+    kind: 'tracker-owned',
     cause: t`${id} comes from a tracker, so the next run would add it again.`,
     remedy: t`Skip it, or close it in the tracker.`,
   };
 }
 
-function refuseUndo(card: Card, board: Board): Problem | undefined {
+function refuseUndo(card: Card, board: Board): NewProblem | undefined {
   const { id, state, chore } = card;
-  if (state !== 'done') return { cause: t`${id} has not landed.`, remedy: t`Its state is "${STATE_NAMES[state]}".` };
+  if (state !== 'done')
+    return { kind: 'not-landed', cause: t`${id} has not landed.`, remedy: t`Its state is "${STATE_NAMES[state]}".` };
   if (isCheckpoint(board, card))
-    return { cause: t`${id} is a checkpoint.`, remedy: t`Return to the previous checkpoint instead.` };
+    return {
+      kind: 'prompt-loop',
+      cause: t`${id} is a checkpoint.`,
+      remedy: t`Return to the previous checkpoint instead.`,
+    };
   if (chore?.undoes !== undefined)
-    return { cause: t`${id} is itself an undo.`, remedy: t`Run ${chore.undoes} again instead.` };
+    return { kind: 'wrong-state', cause: t`${id} is itself an undo.`, remedy: t`Run ${chore.undoes} again instead.` };
   return (
     chore && {
+      kind: 'wrong-state',
       cause: t`${id} is a merge. After an undo, git would never merge those commits again.`,
       remedy: t`Add a story that fixes the problem instead.`,
     }

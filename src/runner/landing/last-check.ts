@@ -8,7 +8,7 @@ import { branchLabel, nameInJournal, type Repo } from '../../project/repos/repos
 import type { Board } from '../../sprint/board';
 import type { Failure } from '../../sprint/journal/attempt-schemas';
 import { awaitsTipCheck } from '../../sprint/journal/tip-checks';
-import type { Problem } from '../../sprint/problem';
+import type { NewProblem } from '../../sprint/problem';
 import { repoFor, scriptPath } from '../../sprint/settings/repos';
 import { listed, shortCommit } from '../../sprint/text';
 import { configError } from '../../store/config-file';
@@ -37,7 +37,7 @@ export async function checkTip(
   board: Board,
   laneRepo: LaneRepo,
   job: Job,
-): Promise<{ problem: Problem; failure: Failure } | undefined> {
+): Promise<{ problem: NewProblem; failure: Failure } | undefined> {
   const { workspace, config, journal } = project;
   const { repo } = laneRepo;
   const { tip, checkCache } = repo;
@@ -54,11 +54,12 @@ export async function checkTip(
     : t`${failed} on ${branchLabel(repo)} (${shortCommit(tip.commit)}).`;
   const fix = t`Commit a fix to that branch, or add a story with "establishesCheck", and try again.`;
   const { problem } = configError(workspace, {
+    kind: 'red-check',
     path: scriptPath(config, repo.name, usedCache ? 'cache' : 'checkScript'),
     cause: stories.length > 0 ? t`${result} These stories are not verified: ${listed(stories)}.` : result,
     remedy: usedCache ? t`${fix} If a tool keeps stale files in a cached path, remove that path from "cache".` : fix,
   });
-  return { problem: { ...problem, kind: 'red-check', output: failure.output }, failure };
+  return { problem: { ...problem, output: failure.output }, failure };
 }
 
 function waitingStories({ repos }: Project, { cards }: Board, repo: Repo): string[] {

@@ -125,6 +125,7 @@ export function isToBlame(
     const refundNote = t`The failed attempts of ${listed(refunded)} do not count.`;
     if (failure.cause === 'hook') {
       throw new UserError({
+        kind: 'hook-failed',
         cause: t`The pre-commit hook fails on ${branchLabel(repo)} (${shortCommit(tip.commit)}) even with no changes.`,
         remedy: t`Fix the hook, or make "setupScript" install what the hook needs, and run again. ${refundNote}`,
         output: failure.output,
@@ -152,13 +153,14 @@ export function failingTipError(
   // The remedy names a blocked path, which is all that the summary would say.
   const error = blocked.length > 0 ? '' : summarizeFailure(failure);
   const { problem } = configError(workspace, {
+    kind: blocked.length > 0 ? 'blocked-path' : kind,
     path: scriptPath(config, repo.name, failure.cause === 'setup' ? 'setupScript' : 'checkScript'),
     cause: error === '' ? failed : `${failed} ${t`The error is: ${error.replace(/\.$/, '')}.`}`,
     remedy: [...blocked.map(describeBlockedPath).filter((text) => !remedy.includes(text)), remedy].join(' '),
   });
   return new RunEnd({
     kind: 'refused',
-    problem: { ...problem, kind: blocked.length > 0 ? 'blocked-path' : kind, output: failure.output },
+    problem: { ...problem, output: failure.output },
     failure,
     repo: nameInJournal(repo),
   });

@@ -50,7 +50,11 @@ async function readTip(repo: Repo): Promise<Tip> {
     }
     const restore = `git branch ${shellWord(branch.name)} ${repo.tip.commit}`;
     const cause = t`The branch ${branchLabel(repo)} was deleted during the run.`;
-    throw new UserError({ cause, remedy: t`Restore it with "${restore}", or run again to create a new branch.` });
+    throw new UserError({
+      kind: 'deleted',
+      cause,
+      remedy: t`Restore it with "${restore}", or run again to create a new branch.`,
+    });
   }
   return tip;
 }

@@ -67,6 +67,7 @@ export class Intake {
 
 function changedBranch({ workspace, journal }: Project, sprint: Sprint): UserError {
   return sprintError(workspace, {
+    kind: 'branch-changed',
     path: ['branchName'],
     cause: t`The sprint's branch was changed from ${journal.branch} to ${sprint.branch} during the run.`,
     remedy: t`Run again to start on the new branch.`,

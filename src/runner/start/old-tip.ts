@@ -58,6 +58,7 @@ export async function startFromOldTip(workspace: string): Promise<void> {
     const gitError = old && !(await branch.tip()) ? await branch.create(old.commit) : undefined;
     if (gitError === undefined) continue;
     throw new UserError({
+      kind: 'git-failed',
       cause: t`git could not create the branch ${name} (${oneLine(gitError)}).`,
       remedy: t`Choose another name.`,
     });

@@ -257,7 +257,7 @@ async function placeBranch({ workspace, journal }: RunContext, repo: Repo): Prom
   const gitError = isMoved ? await branch.create(start.commit, found?.commit) : undefined;
   if (gitError !== undefined) {
     const cause = t`git could not create the branch ${branchLabel(repo)} (${oneLine(gitError)}).`;
-    throw sprintError(workspace, { path: ['branchName'], cause, remedy: t`Choose another name.` });
+    throw sprintError(workspace, { kind: 'git-failed', path: ['branchName'], cause, remedy: t`Choose another name.` });
   }
   const { baselines, stories } = journal.read();
   if (!isMoved && baselines.has(name)) return;

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Fault } from '../problem';
+import type { Fault, ProblemKind } from '../problem';
 import type { Story } from '../stories/stories';
 import { listed } from '../text';
 
@@ -12,12 +12,20 @@ export interface Edge {
   dependency: string;
 }
 
-export type GraphFault = Fault &
+export type GraphFault = Omit<Fault, 'kind'> &
   ({ kind: 'duplicate'; index: number } | { kind: 'unknown' | 'cycle' | 'late-foundation'; edges: Edge[] });
+
+const PROBLEM_KINDS: Record<GraphFault['kind'], ProblemKind> = {
+  duplicate: 'duplicate',
+  unknown: 'not-found',
+  cycle: 'dependency-cycle',
+  'late-foundation': 'invalid-value',
+};
 
 /** The first duplicate id, unknown dependency or cycle. */
 export function findGraphFault(stories: readonly Story[]): Fault | undefined {
-  for (const { path, cause, remedy } of graphFaults(stories)) return { path, cause, remedy };
+  for (const { kind, path, cause, remedy } of graphFaults(stories))
+    return { kind: PROBLEM_KINDS[kind], path, cause, remedy };
   return undefined;
 }
 
@@ -52,6 +60,7 @@ export function* graphFaults(stories: readonly Story[]): Generator<GraphFault> {
 /** The fault for a story whose `repo` is not listed in the settings. */
 export function unknownRepoFault(story: Pick<Story, 'id' | 'repo'>, index: number, names: readonly string[]): Fault {
   return {
+    kind: 'not-found',
     path: ['stories', index, 'repo'],
     cause: t`${story.id} is for "${story.repo ?? ''}", but "repos" in config.json has no such repository.`,
     remedy:

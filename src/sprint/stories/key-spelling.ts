@@ -36,9 +36,12 @@ export function findMisspellings(keys: readonly string[], known: readonly string
 }
 
 /** `owner` is a story's id, or the file's name for a key at the top. */
-export function describeMisspelling(owner: string, { key, meant, isBesideIt }: Misspelling): Omit<Fault, 'path'> {
+export function describeMisspelling(
+  owner: string,
+  { key, meant, isBesideIt }: Misspelling,
+): Pick<Fault, 'cause' | 'remedy'> {
   return {
-    cause: t`"${key}" in ${owner} is not a known key, so it has no effect.`,
+    cause: t`The key "${key}" in ${owner} is not known, so it has no effect.`,
     remedy: isBesideIt ? t`Move its value to "${meant}", or rename the key.` : t`Change it to "${meant}".`,
   };
 }

@@ -49,7 +49,11 @@ const CODECS: { [Key in DraftKey]: Codec<Key> } = {
 function readPriority(typed: string): number | undefined {
   if (typed.trim() === '') return undefined;
   if (Number.isFinite(Number(typed))) return Number(typed);
-  throw new UserError({ cause: t`The priority is not a number.`, remedy: t`Type a number, such as 2 or 2.5.` });
+  throw new UserError({
+    kind: 'invalid-input',
+    cause: t`The priority is not a number.`,
+    remedy: t`Type a number, such as 2 or 2.5.`,
+  });
 }
 
 export function toTyped<Key extends DraftKey>(key: Key, value: Editable[Key]): TypedValues[Key] {

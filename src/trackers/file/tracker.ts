@@ -18,6 +18,7 @@ const MAX_LENGTH = 200_000;
 export function fileTracker(workspace: string, { isolation }: Pick<Config, 'isolation'>, file: string): Tracker {
   if (isolation === 'checkout' && !file.startsWith(`${RALPH_FOLDER}/`) && !file.startsWith('../')) {
     throw new UserError({
+      kind: 'unsupported',
       cause: t`Ticking a box in ${file} would count as an agent's change, because "isolation" is "checkout".`,
       remedy: t`Move the file into ${RALPH_FOLDER}/, and start from it there.`,
     });
@@ -52,7 +53,8 @@ function readIssueFile(workspace: string, file: string): IssueWork {
   if (!body?.trim()) throw new Error(body === undefined ? `${file} does not exist.` : `${file} is empty.`);
   if (body.length > MAX_LENGTH)
     throw new UserError({
-      cause: t`${file} is over the limit of ${MAX_LENGTH} characters.`,
+      kind: 'too-large',
+      cause: t`The file ${file} is over the limit of ${MAX_LENGTH} characters.`,
       remedy: t`Split the file.`,
     });
   const title = /^\uFEFF?# +(.+)/m.exec(body)?.[1] ?? path.parse(file).name;

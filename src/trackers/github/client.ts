@@ -58,7 +58,7 @@ const REMEDIES: Partial<Record<number, string>> = {
 export function withUserErrors<T>(work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) => {
     const remedy = error instanceof GitHubError && !error.isLimited && REMEDIES[error.status ?? 0];
-    throw remedy ? new UserError({ cause: error.message, remedy }) : error;
+    throw remedy ? new UserError({ kind: 'server-refused', cause: error.message, remedy }) : error;
   });
 }
 

@@ -33,7 +33,11 @@ export async function signInTo(
   const server = serverOfSource(source);
   if (!server) {
     const remedy = t`Set "server" to a URL such as "https://github.example.com".`;
-    throw new UserError({ cause: t`"${source.server ?? ''}" is not the address of a server.`, remedy });
+    throw new UserError({
+      kind: 'invalid-input',
+      cause: t`"${source.server ?? ''}" is not the address of a server.`,
+      remedy,
+    });
   }
   const token = access.token ?? (await signIn.tokenFor(server, access.signal));
   if (token === undefined) {
@@ -41,7 +45,7 @@ export async function signInTo(
       source.server === undefined
         ? t`Sign in to GitHub in the editor, run "gh auth login", or set GH_TOKEN.`
         : t`Sign in to GitHub in the editor, run "gh auth login", or set GH_TOKEN and GITHUB_SERVER_URL.`;
-    throw new UserError({ cause: t`You are not signed in to ${server.host}.`, remedy });
+    throw new UserError({ kind: 'no-token', cause: t`You are not signed in to ${server.host}.`, remedy });
   }
   secrets.learnToken(token);
   const [owner = '', repo = ''] = source.repo.split('/');

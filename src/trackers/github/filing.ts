@@ -24,6 +24,7 @@ export function githubFiling(connect: (signal: AbortSignal) => Issues, { label, 
     const issues = connect(signal);
     if (prd === undefined || (await withUserErrors(requireIssue(issues, prd))).state === 'open') return issues;
     throw new UserError({
+      kind: 'closed-issue',
       cause: t`The PRD #${prd} is closed, so findings cannot be filed under it.`,
       remedy: t`Reopen it.`,
     });

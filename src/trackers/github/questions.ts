@@ -51,6 +51,7 @@ function readDraft(context: QuestionContext, source: GitHubSource): Promise<Spri
     const issue = number === undefined ? undefined : await requireIssue(issues, number);
     if (issue?.state === 'closed')
       throw new UserError({
+        kind: 'closed-issue',
         cause: t`#${issue.number} is closed.`,
         remedy: t`Reopen it, or start from another issue.`,
       });
@@ -93,13 +94,13 @@ async function whichRepo(repos: GitHubSource[], prompt: Prompter, wanted?: strin
   const [first] = repos;
   if (!first) {
     const remedy = t`Add one with "git remote add origin URL", or start from a Markdown file.`;
-    throw new UserError({ cause: t`This repository has no remote on GitHub.`, remedy });
+    throw new UserError({ kind: 'no-remote', cause: t`This repository has no remote on GitHub.`, remedy });
   }
   if (wanted !== undefined) {
     const named = repos.find(({ repo }) => repo.toLowerCase() === wanted.toLowerCase());
     if (named) return named;
     const remedy = `Add one with "git remote add", or use ${listed(repos.map(({ repo }) => repo))}.`;
-    throw new UserError({ cause: `No remote points to ${wanted}.`, remedy });
+    throw new UserError({ kind: 'no-remote', cause: `No remote points to ${wanted}.`, remedy });
   }
   if (repos.length === 1 || !prompt.canAsk) return first;
   const choices = repos.map((value) => ({ value, label: value.repo, detail: value.server }));
@@ -110,6 +111,7 @@ async function whichIssue(context: QuestionContext, repo: GitHubSource): Promise
   const { workspace, prompt } = context;
   if (!prompt.canAsk)
     throw new UserError({
+      kind: 'needs-terminal',
       cause: 'Cannot ask which issue to start from, because there is no terminal.',
       remedy: 'Specify an issue number, a file or --labelled.',
     });
@@ -130,7 +132,11 @@ async function whichIssue(context: QuestionContext, repo: GitHubSource): Promise
     choices = await choicesOf();
   }
   if (choices.length === 0)
-    throw new UserError({ cause: t`${repo.repo} has no open issue.`, remedy: t`Create an issue there first.` });
+    throw new UserError({
+      kind: 'nothing-to-do',
+      cause: t`${repo.repo} has no open issue.`,
+      remedy: t`Create an issue there first.`,
+    });
   const answer = await prompt.choose({ title: TITLE, hint: t`Which issue of ${repo.repo}?` }, choices);
   if (answer === undefined) return repo;
 

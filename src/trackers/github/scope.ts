@@ -34,6 +34,7 @@ export async function requireIssue(issues: Issues, number: number): Promise<GitH
   const issue = await issues.get(number);
   if (issue) return issue;
   throw new UserError({
+    kind: 'not-found',
     cause: t`${fullName(issues.repo)} has no issue #${number}.`,
     remedy: t`It may be a pull request, or have been moved or deleted. Start from another issue.`,
   });
@@ -47,13 +48,18 @@ async function readPrd(issues: Issues, prd: GitHubIssue, label: string): Promise
   const children = [...new Map([...naming, ...subIssues].map((one) => [one.id, one])).values()];
   if (children.length === 0) {
     throw new UserError({
+      kind: 'nothing-to-do',
       cause: t`The PRD #${prd.number} has no child issues.`,
       remedy: t`Add sub-issues to it, or add the label ${label} to issues that name #${prd.number} under a "## Parent" heading. Or start from the PRD as a single issue.`,
     });
   }
   const open = children.filter(({ state }) => state === 'open');
   if (prd.state === 'closed' && open.length > 0)
-    throw new UserError({ cause: t`The PRD #${prd.number} has been closed.`, remedy: t`Reopen it to continue.` });
+    throw new UserError({
+      kind: 'closed-issue',
+      cause: t`The PRD #${prd.number} has been closed.`,
+      remedy: t`Reopen it to continue.`,
+    });
 
   const isElsewhere = (child: GitHubIssue) => child.repository_url !== prd.repository_url;
   const leftOut = open.filter((child) => isElsewhere(child) || hasOpenChildren(child));

@@ -19,7 +19,8 @@ export function urlIn(env: Variables): URL {
   const isSafe = url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url));
   if (url && isSafe && !url.username && !url.password) return url;
   throw new UserError({
-    cause: t`${URL_VARIABLE} must be an https URL with no password, or an http URL of this machine.`,
+    kind: 'invalid-input',
+    cause: t`Linear's address is not valid: ${URL_VARIABLE} must be an https URL with no password, or an http URL of this machine.`,
     remedy: t`Fix the value, or unset it to use ${USUAL_URL}.`,
   });
 }

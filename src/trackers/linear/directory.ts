@@ -50,6 +50,7 @@ export async function firstState(linear: Linear, team: string, ...types: string[
   const [state] = types.flatMap((wanted) => states.filter(({ type }) => type === wanted));
   if (state) return state.id;
   throw new UserError({
+    kind: 'not-found',
     cause: t`The team has no status of the kind "${types.join('" or "')}" in Linear.`,
     remedy: t`Add one in the team's settings.`,
   });

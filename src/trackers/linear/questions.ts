@@ -100,6 +100,7 @@ async function whichTeam(teams: LinearTeam[], prompt: Prompter, wanted?: string)
   const [first] = teams;
   if (!first)
     throw new UserError({
+      kind: 'not-found',
       cause: t`The key has no access to any team in Linear.`,
       remedy: t`Give the key access to a team.`,
     });
@@ -129,7 +130,7 @@ function choose<T>(prompt: Prompter, question: PromptQuestion, choices: PromptCh
   if (prompt.canAsk) return prompt.choose(question, choices);
   const labels = choices.map(({ label }) => `"${label}"`);
   const cause = `Cannot ask you to choose, because there is no terminal. The choices are ${listed(labels, 20)}.`;
-  throw new UserError({ cause, remedy: `Use ${flags}.` });
+  throw new UserError({ kind: 'needs-terminal', cause, remedy: `Use ${flags}.` });
 }
 
 /** A sprint that follows a tracker cannot be kept, as it needs the settings that are about to change. */
@@ -141,7 +142,7 @@ async function wantsSprint(
 ): Promise<boolean> {
   if (keepSprint && hasTracker) {
     const cause = t`The current sprint uses a tracker, so the tracker's settings cannot be changed.`;
-    throw new UserError({ cause, remedy: t`Start another sprint first.` });
+    throw new UserError({ kind: 'unsupported', cause, remedy: t`Start another sprint first.` });
   }
   if (keepSprint || !prompt.canAsk) return !keepSprint;
   const begin = { value: true, label: t`Start a sprint from ${name}`, detail: WRITES };
@@ -166,6 +167,7 @@ function named<T extends Named>(noun: string, all: readonly T[], wanted: string)
   if (found[0] && found.length === 1) return found[0];
   const names = found.length > 0 ? found.map(({ id }) => id) : all.map(({ key, name }) => key ?? `"${oneLine(name)}"`);
   throw new UserError({
+    kind: found.length > 0 ? 'ambiguous' : 'not-found',
     cause:
       found.length > 0
         ? t`Linear has more than one ${noun} called "${wanted}".`
