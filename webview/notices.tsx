@@ -19,7 +19,7 @@ import type { Problem } from '../src/sprint/problem';
 import { describeUnsaved } from '../src/sprint/stories/story-draft';
 import { shorten } from '../src/sprint/text';
 import { describeTracker, isIdling, WATCHING } from '../src/sprint/tracking/tracker-wording';
-import { describeEnding, describeWait, inRepo, summarizeFailure } from '../src/sprint/wording';
+import { describeEnding, describeWait, withRepo, summarizeFailure } from '../src/sprint/wording';
 import { Button, Buttons, Icon } from './controls';
 import { useNow } from './hooks';
 import { host } from './host';
@@ -178,7 +178,7 @@ function LastErrorNotice({
 
 function BaseNotice({ bases, repos }: { bases: MovedBase[]; repos: SidebarState['repos'] }) {
   const sentences = bases.map(({ repo, name, commits }) => {
-    const base = inRepo(name, repoLabel(repos, { repo }));
+    const base = withRepo(name, repoLabel(repos, { repo }));
     return commits === 1
       ? t`${base} has 1 commit that is not in the sprint branch.`
       : t`${base} has ${commits} commits that are not in the sprint branch.`;

@@ -6,7 +6,7 @@ import { shellLine } from '../process/terminal-text';
 import type { Project } from '../project/project';
 import { UserError } from '../sprint/problem';
 import { retryTime } from '../sprint/scheduling/run-limits';
-import { oneLine, shorten } from '../sprint/text';
+import { oneLine, sentences, shorten } from '../sprint/text';
 import { describeWait } from '../sprint/wording';
 import { configError } from '../store/config-file';
 import type { RoleName } from './agent-pool';
@@ -81,13 +81,16 @@ export class Interruptions {
         throw new UserError({
           kind: 'signed-out',
           cause: t`${agent.name} is not signed in (${message}).`,
-          remedy: t`Sign in ${howToSignIn(agent)}, and run again.`,
+          remedy: sentences(howToSignIn(agent), t`Then run again.`),
         });
       case 'billing':
         throw new UserError({
           kind: 'signed-out',
           cause: t`${agent.name} has a billing problem (${message}).`,
-          remedy: t`Fix the billing problem, or sign in to another account ${howToSignIn(agent)}, and run again.`,
+          remedy: sentences(
+            t`Fix the billing problem or use another account, and run again.`,
+            agent.signIn && t`To change accounts, sign in with "${shellLine(agent.signIn)}".`,
+          ),
         });
       case 'false-start':
         if (++this.falseStarts < this.maxFalseStarts) return;
@@ -146,5 +149,5 @@ export async function waitingOutLimits<Result extends { interruption?: Interrupt
 }
 
 export function howToSignIn({ signIn }: Agent): string {
-  return signIn ? `with "${shellLine(signIn)}"` : "as the agent's documentation describes";
+  return signIn ? t`Sign in with "${shellLine(signIn)}".` : t`Sign in as the agent's documentation describes.`;
 }

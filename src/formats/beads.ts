@@ -47,7 +47,9 @@ export function readBeads(source: ImportSource, value: unknown): ImportResult | 
     }),
   );
   const left =
-    gone.size > 0 ? [`Issues that are deleted or are not tasks are not imported: ${plural(gone.size, 'issue')}.`] : [];
+    gone.size > 0
+      ? [`Issues that are deleted or are not tasks are not imported: ${plural(gone.size, 'issue', 'issues')}.`]
+      : [];
   return { format: 'beads issues', drafts, remarks: [...read.remarks, ...remarks, ...left] };
 }
 

@@ -14,7 +14,7 @@ export function readTaskMaster(source: ImportSource, value: unknown, options: Re
   const tasksOf = (tag: string) => listOf(fieldsOf(top[tag]).tasks);
   const tags = tagged.map(([tag]) => tag).filter((tag) => tasksOf(tag).length > 0);
   const alternatives = tags.map((tag) => ({
-    label: `${tag} (${plural(tasksOf(tag).length, 'task')})`,
+    label: `${tag} (${plural(tasksOf(tag).length, 'task', 'tasks')})`,
     options: { tag },
   }));
   if (tags.length === 0) return { format: 'Task Master tasks', drafts: [] };

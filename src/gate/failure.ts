@@ -15,19 +15,24 @@ import { withoutRoot } from './diagnostics/paths';
 const OUTPUT_LENGTH = 8000;
 const SUMMARY_LENGTH = 240;
 
-const SUBJECTS: Record<ScriptKind, string> = {
-  setup: 'Set-up',
-  hook: 'The commit',
-  check: 'The check',
-  'story-check': "The story's own check",
-  'after-land': '"afterLandScript"',
+const FAILED: Record<ScriptKind, string> = {
+  setup: 'Set-up failed.',
+  hook: 'The commit was refused by a hook.',
+  check: 'The check failed.',
+  'story-check': "The story's own check failed.",
+  'after-land': 'Publishing with "afterLandScript" failed.',
+};
+
+const TIMED_OUT: Record<ScriptKind, (time: string) => string> = {
+  setup: (time) => `Set-up did not finish within ${time} (limits.checkSeconds).`,
+  hook: (time) => `The commit did not finish within ${time} (limits.checkSeconds).`,
+  check: (time) => `The check did not finish within ${time} (limits.checkSeconds).`,
+  'story-check': (time) => `The story's own check did not finish within ${time} (limits.checkSeconds).`,
+  'after-land': (time) => `Publishing with "afterLandScript" did not finish within ${time} (limits.checkSeconds).`,
 };
 
 export function scriptFailure(cause: ScriptKind, result: ScriptResult, code: CheckedCode, log: string): Failure {
-  const failed = cause === 'hook' ? 'The commit was refused by a hook.' : `${SUBJECTS[cause]} failed.`;
-  const headline = result.cutOff
-    ? `${SUBJECTS[cause]} did not finish within ${duration(result.seconds * 1000)} (limits.checkSeconds).`
-    : failed;
+  const headline = result.cutOff ? TIMED_OUT[cause](duration(result.seconds * 1000)) : FAILED[cause];
   // The lane's path means nothing to the user, and the next attempt may be in another lane.
   const output = withoutChatter(withoutRoot(result.output, code.root).trim());
   const read = readFailure(result.output, code);

@@ -10,7 +10,7 @@ type StoryText = Pick<StoryEntry, 'title' | 'description' | 'acceptanceCriteria'
 const PLACES = "Paths are from the repository's root. Lines may have moved, so use the quoted code to find them.";
 
 export function commentsAsGuidance(comments: readonly Comment[]): string {
-  const lead = `Act on ${plural(comments.length, 'review comment')} on the work so far.`;
+  const lead = `Act on ${plural(comments.length, 'review comment', 'review comments')} on the work so far.`;
   const each = comments.map((comment, index) => [...context(comment, index), comment.text].join('\n\n'));
   return [lead, ...each, PLACES].join('\n\n');
 }

@@ -56,7 +56,13 @@ export function replacementBetween(old: string, text: string): { start: number; 
   return { start, end: old.length - fromEnd, newText: text.slice(start, text.length - fromEnd) };
 }
 
-export function plural(count: number, noun: string, many = `${noun}s`): string {
+/** Joins whole sentences, and leaves out those that do not apply. */
+export function sentences(...all: (string | false | undefined)[]): string {
+  return all.filter(Boolean).join(' ');
+}
+
+/** A count with its unit: "3 stories". A sentence that is translated has a whole form for one, and another for many. */
+export function plural(count: number, noun: string, many: string): string {
   return `${count} ${count === 1 ? noun : many}`;
 }
 

@@ -12,7 +12,7 @@ import type { Guidance } from './journal/guidance';
 import { hasTerminal } from './journal/reservation';
 import type { StoryState } from './journal/story-record';
 import { describeProblem } from './problem';
-import { dollars, duration, listed, oneLine, plural, shorten } from './text';
+import { dollars, duration, listed, oneLine, sentences, shorten } from './text';
 
 export const STATE_NAMES: Record<StoryState, string> = {
   'needs-you': t`Needs you`,
@@ -40,9 +40,14 @@ export const RECHECK_DUE = t`it passed the check before, and the next run checks
 
 export const UNPUBLISHED = t`The story landed, but "afterLandScript" failed`;
 
-/** Adds the repository to a sentence: "The check failed in lib". Without a repository, the text is unchanged. */
-export function inRepo(text: string, repo: string | undefined): string {
-  return repo ? text.replace(/\.?$/, (stop) => t` in ${repo}${stop}`) : text;
+/** Labels a name or a title with its repository, if it has one: "main (lib)". */
+export function withRepo(name: string, repo: string | undefined): string {
+  return repo ? `${name} (${repo})` : name;
+}
+
+/** Follows a message with a sentence that names its repository, if it has one. */
+export function aboutRepo(message: string, repo: string | undefined): string {
+  return repo ? `${message} ${t`The repository is ${repo}.`}` : message;
 }
 
 export function describeUnpublished({ id }: Card, failure: Failure): string {
@@ -52,8 +57,10 @@ export function describeUnpublished({ id }: Card, failure: Failure): string {
 /** Says what a blocked story waits for. `unpublished` lists the blockers that have landed but are not yet published. */
 export function describeBlock({ blockedBy }: Card, unpublished: readonly string[]): string {
   const open = blockedBy.filter((id) => !unpublished.includes(id));
-  const waits = [listed(open, 3), unpublished.length > 0 && t`${listed(unpublished, 3)} to be published`];
-  return t`for ${waits.filter(Boolean).join(t`, and for `)}`;
+  if (unpublished.length === 0) return t`Waits for ${listed(open, 3)}`;
+  return open.length === 0
+    ? t`Waits for ${listed(unpublished, 3)} to be published`
+    : t`Waits for ${listed(open, 3)}, and for ${listed(unpublished, 3)} to be published`;
 }
 
 /** Says in a word or two what a landed story's tests show. */
@@ -77,7 +84,7 @@ export function describeLanes(lanes: number): string {
 export function describeNeed(need: BlockReason, card: Card): string {
   switch (need.reason) {
     case 'attempts':
-      return t`Failed ${plural(card.attempts, t`attempt`, t`attempts`)}`;
+      return describeFailedAttempts(card);
     case 'no-change':
       return t`The agent changed nothing`;
     case 'question':
@@ -90,8 +97,10 @@ export function describeNeed(need: BlockReason, card: Card): string {
       return card.failure?.cause === 'review'
         ? t`The reviewer requested changes`
         : t`The change passed the check, and needs your review`;
-    case 'denied':
-      return t`Failed ${plural(card.attempts, t`attempt`, t`attempts`)}, and was denied ${plural(deniedCommands(need).length, t`command`, t`commands`)}`;
+    case 'denied': {
+      const { length } = deniedCommands(need);
+      return `${describeFailedAttempts(card)}. ${length === 1 ? t`1 command was denied` : t`${length} commands were denied`}`;
+    }
     case 'commit-message':
       return t`A git hook rejected the commit message`;
     case 'conflict':
@@ -105,6 +114,10 @@ export function describeNeed(need: BlockReason, card: Card): string {
     case 'reserved':
       return describeReservation(card);
   }
+}
+
+function describeFailedAttempts({ attempts }: Card): string {
+  return attempts === 1 ? t`Failed 1 attempt` : t`Failed ${attempts} attempts`;
 }
 
 /** Names the commands that Allow and Retry would allow, if there are any. */
@@ -127,7 +140,7 @@ export function describeEnding(board: Board): string | undefined {
   const { ending } = board;
   const { done, total } = progressOf(board);
   const stuck = countNeedingUser(board);
-  const tally = t`${done} of ${plural(total, t`story`, t`stories`)} done`;
+  const tally = total === 1 ? t`${done} of 1 story done.` : t`${done} of ${total} stories done.`;
   switch (ending?.kind) {
     case undefined:
       return undefined;
@@ -135,37 +148,34 @@ export function describeEnding(board: Board): string | undefined {
     case 'needs-you': {
       const chore = describeChore(board);
       const unmet = board.sprintReview?.unmet.length ?? 0;
-      if (done === total && stuck === 0) return chore + describeFinished(tally, unmet);
-      if (stuck === 0) return `${chore}${tally}.`;
-      return chore + (stuck === 1 ? t`${tally}. 1 needs you.` : t`${tally}. ${stuck} need you.`);
+      if (done === total && stuck === 0) return sentences(chore, describeFinished(total, unmet));
+      return sentences(chore, tally, stuck > 0 && (stuck === 1 ? t`1 needs you.` : t`${stuck} need you.`));
     }
     case 'paused':
-      return t`Paused with ${tally}.`;
+      return sentences(t`Paused.`, tally);
     case 'stopped':
-      return t`Stopped with ${tally}.`;
+      return sentences(t`Stopped.`, tally);
     case 'crashed':
-      return t`The last run was interrupted with ${tally}. Run again to continue.`;
+      return sentences(t`The last run was interrupted.`, tally, t`Run again to continue.`);
     case 'limit':
-      return t`Reached the limit of ${ending.limit} with ${tally}. Run again to continue.`;
+      return sentences(t`Reached the limit of ${ending.limit}.`, tally, t`Run again to continue.`);
     case 'refused':
       return describeProblem(ending.problem);
   }
 }
 
-function describeFinished(tally: string, unmet: number): string {
-  if (unmet === 0) return t`Sprint finished: ${tally}.`;
-  return unmet === 1
-    ? t`Sprint finished: ${tally}, but 1 requirement is not met.`
-    : t`Sprint finished: ${tally}, but ${unmet} requirements are not met.`;
+function describeFinished(total: number, unmet: number): string {
+  return sentences(
+    total === 1 ? t`Sprint finished: 1 of 1 story done.` : t`Sprint finished: ${total} of ${total} stories done.`,
+    unmet > 0 && (unmet === 1 ? t`1 requirement is not met.` : t`${unmet} requirements are not met.`),
+  );
 }
 
 /** Describes the result of a run that only landed an undo or a merge. */
 function describeChore({ cards, onlyStories }: Board): string {
   const chore = cards.find(({ id, landed, chore }) => chore && landed && onlyStories?.includes(id))?.chore;
   if (!chore) return '';
-  return chore.undoes === undefined
-    ? t`The sprint branch was updated from its base. `
-    : t`${chore.undoes} was undone. `;
+  return chore.undoes === undefined ? t`The sprint branch was updated from its base.` : t`${chore.undoes} was undone.`;
 }
 
 /** A number format is slow to create, so it is created once, on first use. */
@@ -176,7 +186,7 @@ export function describeUsage({
   tokens,
   isEstimate,
 }: Pick<Card, 'costUsd' | 'tokens' | 'isEstimate'>): string[] {
-  const cost = `${dollars(costUsd)}${isEstimate ? ' (estimate)' : ''}`;
+  const cost = isEstimate ? t`${dollars(costUsd)} (estimate)` : dollars(costUsd);
   return [
     tokens > 0 && t`${(compact ??= new Intl.NumberFormat('en', { notation: 'compact' })).format(tokens)} tokens`,
     costUsd > 0 && cost,
@@ -209,8 +219,10 @@ export function describeFinding({ file, line, message }: GuardFinding): string {
 
 /** Says whether the user's guidance has reached an agent. */
 export function describeDelivery({ heardIn }: Guidance, isOver: boolean): string {
-  if (heardIn !== undefined) return t`was included in ${heardIn}'s prompt`;
-  return isOver ? t`was sent too late to be included in a prompt` : t`will be included in the next prompt`;
+  if (heardIn !== undefined) return t`Guidance was included in ${heardIn}'s prompt`;
+  return isOver
+    ? t`Guidance was sent too late to be included in a prompt`
+    : t`Guidance will be included in the next prompt`;
 }
 
 /** The one diagnostic of a failure whose output names no place in the code. */

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, st
 import path from 'node:path';
 import { stripComments } from 'jsonc-parser';
 import * as z from 'zod';
-import { catchUserError, UserError, type Problem } from '../sprint/problem';
+import { catchUserError, UserError, type NewProblem } from '../sprint/problem';
 import { defaultBranch, storiesSchema, toSprint, type Sprint } from '../sprint/stories/stories';
 import { JsonFile } from './json-file';
 import { ARCHIVE_FOLDER, ensureRunFolder, LAST_STORIES_FILE, sprintFolder, STORIES_FILE } from './paths';
@@ -14,7 +14,7 @@ import { writeAtomically } from './whole-file';
 
 export const ARCHIVED_REPORT = 'report.md';
 
-export type Archived = { name: string; savedAt: number } & ({ sprint: Sprint } | { problem: Problem });
+export type Archived = { name: string; savedAt: number } & ({ sprint: Sprint } | { problem: NewProblem });
 
 /** The latest first. */
 export function listArchive(workspace: string): Archived[] {

@@ -5,7 +5,7 @@ import { t } from '@vscode/l10n';
 import type { Node } from 'jsonc-parser';
 import { isOpen, unknownStory, type Board } from '../sprint/board';
 import { findGraphFault } from '../sprint/graph/graph';
-import { unlessUserError, UserError, type Fault, type Problem } from '../sprint/problem';
+import { unlessUserError, UserError, type Fault, type NewProblem } from '../sprint/problem';
 import { describeMisspelling } from '../sprint/stories/key-spelling';
 import { storiesSchema, toSprint, type Sprint, type StoriesFile, type StoryEntry } from '../sprint/stories/stories';
 import { withFileLock } from './file-lock';
@@ -52,7 +52,7 @@ export function sprintError(workspace: string, fault: Fault): UserError {
 }
 
 /** Returns the misspelt keys of the file and of the open stories. With `isError`, one of them must not begin. */
-export function misspeltKeys(workspace: string, { cards }: Board): { problem: Problem; isError: boolean }[] {
+export function misspeltKeys(workspace: string, { cards }: Board): { problem: NewProblem; isError: boolean }[] {
   const { sprint, json } = open(workspace);
   return (sprint.misspellings ?? []).flatMap(({ index, ...misspelling }) => {
     const id = index === undefined ? undefined : sprint.stories[index]?.id;
@@ -73,7 +73,7 @@ export function requireRightKeys(workspace: string, board: Board): void {
   if (fault) throw new UserError(fault.problem);
 }
 
-export function placeOfStory(workspace: string, id: string, field: 'title' | 'check' = 'title'): Problem['place'] {
+export function placeOfStory(workspace: string, id: string, field: 'title' | 'check' = 'title'): NewProblem['place'] {
   const { json, sprint } = open(workspace);
   return json.placeOf(['stories', indexOf(sprint, id), field]);
 }

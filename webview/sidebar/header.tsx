@@ -50,7 +50,7 @@ function SprintGuidance({ board }: { board: Board }) {
   return (
     <div class="line quiet" title={board.guidance.map(({ text }) => text).join('\n\n')}>
       <Icon name="person" />
-      <span class="clipped">{t`Guidance ${describeDelivery(latest, isFinished(board))}`}</span>
+      <span class="clipped">{describeDelivery(latest, isFinished(board))}</span>
     </div>
   );
 }
@@ -59,7 +59,7 @@ function BranchLine({ board, state }: { board: Board; state: SidebarState }) {
   const { isOnBranch, checkedOutIn = [], isTrusted: canAct } = state;
   const hasLanded = board.cards.some(({ landed }) => landed?.changed);
   const landing = hasLanded ? t`Landed on ${board.branch}` : t`Lands on ${board.branch}`;
-  const where = isOnBranch ? t`${landing}, checked out` : landing;
+  const where = isOnBranch ? `${landing}, ${t`checked out`}` : landing;
   return (
     <>
       <div class="line quiet">

@@ -83,7 +83,7 @@ function storyRows(
   const home = repoLabel(storyFilter.repos, card);
   const repo = storyFilter.filter === undefined ? home : undefined;
   const landed = card.blockedBy.filter((id) => cards.get(id)?.unpublished);
-  const waits = landed.length > 0 ? t`Waits ${describeBlock(card, landed)}` : undefined;
+  const waits = landed.length > 0 ? describeBlock(card, landed) : undefined;
   const details = isOpen ? detailsOf(card, cards, home) : [];
   return [
     // With the spread first, V8 is many times slower to add the rest, and this runs for every story at each update.

@@ -28,7 +28,7 @@ const DETAIL_LINES = 8;
 /** `repos` are the names that the settings list. */
 export function boardText(board: Board, repos: readonly string[] = []): string {
   const { done, total } = progressOf(board);
-  const facts = [`${done}/${total} done`, plural(board.iterations, 'iteration'), ...describeUsage(board)];
+  const facts = [`${done}/${total} done`, plural(board.iterations, 'iteration', 'iterations'), ...describeUsage(board)];
   const heading = `${oneLine(board.project) || 'Sprint'} on ${board.branch}: ${facts.join(' · ')}`;
   const widest = (of: (card: Card) => string) => board.cards.reduce((most, card) => Math.max(most, of(card).length), 0);
   const idWidth = widest((card) => card.id);
@@ -54,7 +54,7 @@ export function boardText(board: Board, repos: readonly string[] = []): string {
 /** Returns the warnings, waits, guidance and notes, none of which blocks the run. */
 function noticeLines({ guidance, cards, warnings, unsandboxed, waitsAside }: Board): string[] {
   const guidanceLines = (to: string, all: Card['guidance'], isOver: boolean) =>
-    all.map((one) => `Guidance for ${to} ${describeDelivery(one, isOver)}: ${shorten(oneLine(one.text), 100)}`);
+    all.map((one) => `${describeDelivery(one, isOver)} (for ${to}): ${shorten(oneLine(one.text), 100)}`);
   const lines = [
     ...warnings,
     ...(unsandboxed ? [describeUnsandboxed(unsandboxed)] : []),
@@ -92,17 +92,18 @@ function terminalNote({ id, state, failure }: Card): string[] {
   return failure ? [`${id}: ${describeFailure(failure)}`] : [];
 }
 
+function uncapitalized(text: string): string {
+  return text.replace(/^./, (first) => first.toLowerCase());
+}
+
 function remark(card: Card, unpublished: ReadonlySet<string>): string {
   const { state, attempt, need, landed, verified, blockedBy } = card;
   if (attempt) return `${PHASE_NAMES[attempt.phase].toLowerCase()}, attempt ${attempt.number} of ${attempt.of}`;
   if (need) return 'needs you';
-  if (card.holder) return describeReservation(card).replace(/^./, (first) => first.toLowerCase());
+  if (card.holder) return uncapitalized(describeReservation(card));
   if (state === 'running') return 'you are working on it in a terminal';
-  if (state === 'blocked')
-    return `waits ${describeBlock(
-      card,
-      blockedBy.filter((id) => unpublished.has(id)),
-    )}`;
+  const landedBlockers = blockedBy.filter((id) => unpublished.has(id));
+  if (state === 'blocked') return uncapitalized(describeBlock(card, landedBlockers));
   if (state !== 'done') return state;
   return [
     landed && shortCommit(landed.commit),
@@ -143,7 +144,9 @@ function needText(card: Card): string[] {
     'commit-message': `retry ${word}`,
     checkout: `retry ${word}`,
     regressed: `retry ${word} to fix it, or change its "check" if the check is out of date`,
-    gone: `restore ${word}, or ${card.chore ? 'skip it' : `build it again with: ralph-sprint retry ${word}`}`,
+    gone: card.chore
+      ? `restore ${word}, or skip it`
+      : `restore ${word}, or build it again with: ralph-sprint retry ${word}`,
     reserved: `${card.reservation?.terminal === 'closed' ? `take-over ${word}, ` : ''}check-now ${word}, or hand-back ${word}`,
   };
   const usual = commands[need.reason] ?? `answer ${word} "your guidance", or retry or skip it`;

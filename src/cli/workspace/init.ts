@@ -38,7 +38,7 @@ function acceptingPrompter(signal: AbortSignal): Prompter {
     text: ({ title, value = '', details = [] }) => {
       // A question is asked again only if its suggestion was not a usable answer.
       if (asked.has(title)) {
-        const cause = `Set Up has no suggestion for the ${title.charAt(0).toLowerCase()}${title.slice(1)}.`;
+        const cause = `Set Up has no suggestion for "${title}".`;
         throw new UserError({
           kind: 'invalid-input',
           cause,

@@ -1,7 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { EXIT } from '../../protocol/exit-codes';
-import { plural } from '../../sprint/text';
 import { GLYPHS } from '../../sprint/wording';
 import { toEntries } from '../status/diagnostics';
 import type { SprintFolder } from '../workspace/sprint-folder';
@@ -39,7 +38,10 @@ export class CheckTasks implements vscode.Disposable {
       const collection = this.collectionOf(folder);
       collection.clear();
       collection.set(toEntries(placed, 'Ralph check', (file) => vscode.Uri.file(file)));
-      const failed = t`${GLYPHS.failed} The check failed. The Problems view lists ${plural(diagnostics.length, t`finding`, t`findings`)}.`;
+      const failed =
+        diagnostics.length === 1
+          ? t`${GLYPHS.failed} The check failed. The Problems view lists 1 finding.`
+          : t`${GLYPHS.failed} The check failed. The Problems view lists ${diagnostics.length} findings.`;
       screen.print(`\n${passed ? t`${GLYPHS.done} The check passed.` : failed}`);
       return passed ? EXIT.ok : EXIT.failed;
     } catch (error) {

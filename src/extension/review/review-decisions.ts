@@ -8,7 +8,7 @@ import type { Board } from '../../sprint/board';
 import { groupBy } from '../../sprint/group-by';
 import { UserError } from '../../sprint/problem';
 import { commentSchema, isUnsent, type Diff, type KeptComment } from '../../sprint/review/comments';
-import { plural } from '../../sprint/text';
+import { plural, sentences } from '../../sprint/text';
 import { editComments, readComments } from '../../store/comments-file';
 import { execute } from '../commands/command-ids';
 import type { CommandHandlers } from '../commands/commands';
@@ -140,25 +140,34 @@ async function confirmSending(
   const status = await continueLoop(actions.contextOf(folder), stories);
   const canStart =
     status === 'stopped' && board.cards.some(({ id, state }) => stories.includes(id) && state === 'ready');
-  const sentences = receipts.slice(0, MAX_RECEIPTS).map((receipt) => describeReceipt(receipt, board));
+  const told = receipts.slice(0, MAX_RECEIPTS).map((receipt) => describeReceipt(receipt, board));
   const more = receipts.length - MAX_RECEIPTS;
-  if (more > 0) sentences.push(t`Sent comments to ${plural(more, t`more story`, t`more stories`)}.`);
-  const text = sentences.join(' ');
+  if (more > 0) told.push(more === 1 ? t`Sent comments to 1 more story.` : t`Sent comments to ${more} more stories.`);
+  const text = told.join(' ');
   tell('Information', text, canStart ? buttonFor({ title: t`Start Loop`, command: 'startLoop' }, folder) : SHOW_SPRINT);
 }
 
 function describeReceipt({ count, story, sentTo }: Receipt, { cards }: Board): string {
-  const comments = plural(count, t`comment`, t`comments`);
-  if (story === undefined) return t`Sent ${comments} as the new story ${sentTo}.`;
-  if (sentTo !== story) return t`Sent ${comments} on ${story} as the new story ${sentTo}.`;
+  if (story === undefined)
+    return count === 1
+      ? t`Sent 1 comment as the new story ${sentTo}.`
+      : t`Sent ${count} comments as the new story ${sentTo}.`;
+  if (sentTo !== story)
+    return count === 1
+      ? t`Sent 1 comment on ${story} as the new story ${sentTo}.`
+      : t`Sent ${count} comments on ${story} as the new story ${sentTo}.`;
   const isRunning = cards.some(({ id, state }) => id === story && state === 'running');
-  return isRunning
-    ? t`Sent ${comments} to the next attempt at ${story} (or to a follow-up story, if the current attempt lands).`
-    : t`Sent ${comments} to the next attempt at ${story}.`;
+  return sentences(
+    count === 1
+      ? t`Sent 1 comment to the next attempt at ${story}.`
+      : t`Sent ${count} comments to the next attempt at ${story}.`,
+    isRunning && t`If the current attempt lands, a follow-up story is created instead.`,
+  );
 }
 
 async function confirmApproval(story: string, unsent: number): Promise<void> {
-  const placeHolder = t`You have ${plural(unsent, t`unsent comment`, t`unsent comments`)} on this story.`;
+  const placeHolder =
+    unsent === 1 ? t`You have 1 unsent comment on this story.` : t`You have ${unsent} unsent comments on this story.`;
   const isSure = await askChoice({ title: t`Approve ${story}`, placeHolder }, [
     {
       value: true,

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { repoLabel } from '../../protocol/repo-label';
 import { diffSchema, type Diff } from '../../sprint/review/comments';
 import { shortCommit } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { withRepo } from '../../sprint/wording';
 import { userLaneAround } from '../../store/reserved-lanes';
 import { requireTrust } from '../trust';
 import type { SprintFolder } from '../workspace/sprint-folder';
@@ -40,11 +40,9 @@ export function revisionUri(
 
 /** A file on one side of a diff that is under review. */
 export function sideUri(folder: SprintFolder, diff: Diff, side: 'from' | 'to', file: string): vscode.Uri {
-  const label = inRepo(
-    diff.story ?? (side === 'from' ? t`the sprint` : shortCommit(diff.to)),
-    repoLabel(folder.state.repos, diff),
-  );
-  return revisionUri(folder, file, diff[side], side === 'from' ? t`before ${label}` : label, diff);
+  const before = diff.story === undefined ? t`before the sprint` : t`before ${diff.story}`;
+  const label = side === 'from' ? before : (diff.story ?? shortCommit(diff.to));
+  return revisionUri(folder, file, diff[side], withRepo(label, repoLabel(folder.state.repos, diff)), diff);
 }
 
 /** Returns the URI of a review's tab. Its file name is the commit under review, which a `when` clause can test. */

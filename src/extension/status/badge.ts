@@ -15,7 +15,7 @@ export function showBadge(folders: Folders): vscode.Disposable {
     const needing = stories === 1 ? t`1 story needs you` : t`${stories} stories need you`;
     const calls = [stories > 0 && needing, describeInbox(watcher)];
     const value = stories + findings;
-    view.badge = value === 0 ? undefined : { value, tooltip: calls.filter(Boolean).join(t`, and `) };
+    view.badge = value === 0 ? undefined : { value, tooltip: calls.filter(Boolean).join('. ') };
   };
   return vscode.Disposable.from(view, folders.onDidChange(update));
 }

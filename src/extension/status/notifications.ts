@@ -30,7 +30,7 @@ export function notifyOfRuns(folders: Folders): vscode.Disposable {
     const notice = { folder, board, where, show };
     const { running, trouble } = folder.state.watcher ?? {};
     if (!running && trouble !== undefined && trouble !== watched?.trouble)
-      tell('Warning', t`${where}The Watcher has stopped. ${trouble}`, show);
+      tell('Warning', where + t`The Watcher has stopped. ${trouble}`, show);
     notifyOfAttempts(notice, before);
     notifyOfUnpublished(notice, before);
     if (!board.running) notifyOfEnding(notice);
@@ -54,14 +54,14 @@ function notifyOfAttempts({ folder, board, where, show }: Notice, before: Board)
     const old = olds.get(id);
     if (attempt?.ask && attempt.ask.id !== old?.attempt?.ask?.id) {
       // There is no reply button: by the time it is pressed, the agent may be asking for something else.
-      tell('Warning', t`${where}${id} asks for permission: ${shorten(oneLine(attempt.ask.text), 300)}`, show);
+      tell('Warning', where + t`${id} asks for permission: ${shorten(oneLine(attempt.ask.text), 300)}`, show);
     }
     if (!board.running || !hasTerminal(reservation) || card.need) continue;
     const next = reservedButtons(card)
       .slice(0, 1)
       .map((action) => buttonFor(action, folder));
     if (card.holdsUpRun && !old?.holdsUpRun) {
-      tell('Information', t`${where}${id} landed. The next story starts when you close its terminal.`, ...next);
+      tell('Information', where + t`${id} landed. The next story starts when you close its terminal.`, ...next);
     } else if (failure && card.attempts > (old?.attempts ?? 0)) {
       tell('Warning', `${where}${id}: ${describeFailure(failure)}`, ...next);
     }
@@ -86,7 +86,7 @@ function notifyOfBlocked({ folder, board, where, show }: Notice, before: Board):
     const why = need.reason === 'question' ? shorten(oneLine(need.detail), 300) : `${describeNeed(need, card)}.`;
     // The user must see a held change before deciding. Allow and Retry shows the commands before it allows them.
     const actions = isHeld(need) ? [] : fixButtons(card, need).slice(0, need.reason === 'denied' ? 1 : undefined);
-    const text = [t`${where}${id} needs you. ${why}`, describeDenied(need)].filter(Boolean).join(' ');
+    const text = [where + t`${id} needs you. ${why}`, describeDenied(need)].filter(Boolean).join(' ');
     tell('Warning', text, ...actions.map((action) => buttonFor(action, folder)), show);
   }
 }

@@ -6,7 +6,7 @@ import { repoLabel } from '../../protocol/repo-label';
 import type { Card } from '../../sprint/board';
 import type { Failure } from '../../sprint/journal/attempt-schemas';
 import { shortCommit } from '../../sprint/text';
-import { inRepo, logDiagnostic } from '../../sprint/wording';
+import { withRepo, logDiagnostic } from '../../sprint/wording';
 import { revisionUri } from '../review/revisions';
 import type { Folders } from '../workspace/folders';
 import type { SprintFolder } from '../workspace/sprint-folder';
@@ -38,7 +38,7 @@ export function showFailures(folders: Folders): vscode.Disposable {
 
 function verdictsOf(folder: SprintFolder): Verdict[] {
   const { cards = [], ending } = folder.state.board ?? {};
-  const named = (name: string, repo?: string) => inRepo(name, repoLabel(folder.state.repos, { repo }));
+  const named = (name: string, repo?: string) => withRepo(name, repoLabel(folder.state.repos, { repo }));
   const ofStories = cards.flatMap((card) => {
     const { id, repo, unpublished, failure = unpublished?.failure } = card;
     return failure ? { folder, name: named(id, repo), failure, editable: rootInLane(folder, card) } : [];

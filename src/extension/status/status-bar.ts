@@ -6,7 +6,7 @@ import { countNeedingUser, isFinished, type Board, type Card } from '../../sprin
 import type { Phase } from '../../sprint/journal/attempt-schemas';
 import { describeProblem, type Problem } from '../../sprint/problem';
 import { shorten } from '../../sprint/text';
-import { describeEnding, describeProgress, inRepo, nameWait, PHASE_NAMES } from '../../sprint/wording';
+import { describeEnding, describeProgress, withRepo, nameWait, PHASE_NAMES } from '../../sprint/wording';
 import { OPEN_VIEW } from '../commands/command-ids';
 import type { Folders } from '../workspace/folders';
 
@@ -54,7 +54,7 @@ function tooltipOf(board: Board, repos: FolderState['repos']): string {
   const running = board.cards.flatMap((card) => {
     const { id, title } = card;
     const phase = phaseOf(card, board);
-    return phase ? `${PHASE_NAMES[phase]} ${inRepo(id, repoLabel(repos, card))}: ${shorten(title, 80)}` : [];
+    return phase ? `${PHASE_NAMES[phase]} ${withRepo(id, repoLabel(repos, card))}: ${shorten(title, 80)}` : [];
   });
   if (board.wait) return nameWait(board.wait);
   return running.join('\n') || (describeEnding(board) ?? t`Show the sprint`);

@@ -5,7 +5,6 @@ import * as vscode from 'vscode';
 import { mostTrusted, normalizeLearning, type Learning } from '../../sprint/learnings';
 import { UserError } from '../../sprint/problem';
 import { maskSecretPatterns } from '../../sprint/secrets';
-import { plural } from '../../sprint/text';
 import { readConfig } from '../../store/config-file';
 import { readLearnings, sharedFile } from '../../store/learnings-file';
 import { readTextFile } from '../../store/text-file';
@@ -72,7 +71,9 @@ function describeTrackRecord({ landed, wrong }: Learning): string {
   const served =
     landed === 0
       ? t`Not yet in the prompt of a landed story`
-      : t`In the prompts of ${plural(landed, t`landed story`, t`landed stories`)}`;
+      : landed === 1
+        ? t`In the prompts of 1 landed story`
+        : t`In the prompts of ${landed} landed stories`;
   return wrong > 0 ? `${served} · ${t`Reported as wrong`}` : served;
 }
 

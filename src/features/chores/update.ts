@@ -8,7 +8,7 @@ import type { Repo } from '../../project/repos/repos';
 import { UserError } from '../../sprint/problem';
 import { repoFor } from '../../sprint/settings/repos';
 import { oneLine, shortCommit, shorten } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { aboutRepo } from '../../sprint/wording';
 import { readSprint } from '../../store/stories-file';
 import { locate, type SignIn } from '../../trackers/github/sign-in';
 import { addChore, findOpenChore } from './chore';
@@ -42,7 +42,7 @@ export async function updateFromBase(workspace: string, access: FetchAccess): Pr
       continue;
     }
     if (!(await branch.tip())) {
-      const cause = inRepo(t`There is no branch ${branch.name} yet.`, repo.name);
+      const cause = aboutRepo(t`There is no branch ${branch.name} yet.`, repo.name);
       throw new UserError({
         kind: 'no-branch',
         cause,
@@ -59,7 +59,7 @@ export async function updateFromBase(workspace: string, access: FetchAccess): Pr
         unreachable === undefined
           ? t`${branch.name} is up to date with ${baseBranch.name}.`
           : t`${branch.name} is up to date with ${baseBranch.name}, as of the last fetch.`;
-      update.notes.push(inRepo(note, repo.name));
+      update.notes.push(aboutRepo(note, repo.name));
       continue;
     }
     const [base, tree] = await Promise.all([
@@ -67,7 +67,7 @@ export async function updateFromBase(workspace: string, access: FetchAccess): Pr
       repository.treeOf(source.commit),
     ]);
     if (base === undefined || tree === undefined) {
-      const cause = inRepo(t`${source.name} and ${branch.name} have no history in common.`, repo.name);
+      const cause = aboutRepo(t`${source.name} and ${branch.name} have no history in common.`, repo.name);
       throw new UserError({
         kind: 'diverged',
         cause,

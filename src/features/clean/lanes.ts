@@ -20,7 +20,7 @@ import { messageOf, type Sweep } from './sweep';
 
 /** This folder holds the claim on a lane, so it is removed last. */
 const CLAIM_FOLDER = '.seat';
-const IN_USE = 'a terminal or another command is using it.';
+const IN_USE = 'A terminal or another command is using it.';
 
 export async function sweepLanes(workspace: string, sweep: Sweep): Promise<void> {
   if (isLink(lanesFolder(workspace))) {
@@ -37,7 +37,7 @@ export async function sweepLanes(workspace: string, sweep: Sweep): Promise<void>
       if (reason !== undefined) sweep.keep(name, reason);
     } catch (error) {
       sweep.options.signal.throwIfAborted();
-      sweep.keep(name, `it could not be read: ${messageOf(error)}.`);
+      sweep.keep(name, `It could not be read: ${messageOf(error)}.`);
     }
   }
   // The lanes use these, so they go only with the last lane.
@@ -52,7 +52,7 @@ export async function sweepLanes(workspace: string, sweep: Sweep): Promise<void>
 async function sweepLane(workspace: string, number: number, name: string, sweep: Sweep): Promise<string | undefined> {
   const home = laneHome(workspace, number);
   const reserved = readReserved(workspace, number);
-  if (reserved) return `it is reserved for ${reserved.story}. Hand that story back first.`;
+  if (reserved) return `It is reserved for ${reserved.story}. Hand that story back first.`;
   if (await hasLiveTerminal(workspace, number)) return IN_USE;
   if (isLink(home)) {
     await sweep.remove(`${name}, a link to ${readlinkSync(home)}`, [home], () => rm(home));
@@ -76,7 +76,7 @@ async function sweepLane(workspace: string, number: number, name: string, sweep:
 async function sweepHome(home: string, name: string, sweep: Sweep): Promise<string | undefined> {
   sweep.options.onStep?.(name);
   const survey = await surveyLane(home, childEnvironment(), !sweep.options.dryRun);
-  if (survey.hasWorktree) return t`version 0.1.0 created it. The next run, or "ralph-sprint clean", converts it first.`;
+  if (survey.hasWorktree) return t`Version 0.1.0 created it. The next run, or "ralph-sprint clean", converts it first.`;
   const reason = await reasonToKeep(survey);
   if (reason !== undefined) return reason;
 
@@ -109,7 +109,7 @@ async function reasonToKeep({ repos, lost, unknown }: LaneSurvey): Promise<strin
 async function workIn(found: FoundRepo, lost: readonly string[]): Promise<string | undefined> {
   const { root } = found.files;
   const { turn } = found.memory;
-  if (turn) return `its work on ${turn.story} has not been saved. The next run that uses this lane saves the work.`;
+  if (turn) return `Its work on ${turn.story} has not been saved. The next run that uses this lane saves the work.`;
   const aside = lost.find((folder) => isIn(root, folder));
   if (aside !== undefined)
     return t`git no longer tracks the files in ${aside}. Copy what you need, and delete that folder.`;

@@ -22,7 +22,7 @@ export async function sweepLogs(workspace: string, sweep: Sweep): Promise<void> 
     });
   const isBehindLink = (folder: string) => {
     if (isLink(at(folder)))
-      sweep.keep(`The logs in ${folder}`, 'the folder is a link, and Clean Up does not follow links.');
+      sweep.keep(`The logs in ${folder}`, 'The folder is a link, and Clean Up does not follow links.');
     return isLink(at(folder));
   };
   if (!existsSync(at(SPRINTS)) || [RALPH_FOLDER, RUN_FOLDER, SPRINTS].some(isBehindLink)) return;
@@ -45,12 +45,12 @@ export async function sweepLogs(workspace: string, sweep: Sweep): Promise<void> 
       });
       const needed = new Set(open.flatMap(({ folders }) => folders));
       const old = attempts.filter((folder) => !needed.has(folder));
-      if (old.length > 0) await remove(`The logs of ${plural(old.length, 'attempt')} in this sprint`, old);
+      if (old.length > 0) await remove(`The logs of ${plural(old.length, 'attempt', 'attempts')} in this sprint`, old);
       const ids = open.filter(({ folders }) => folders.length > 0).map(({ id }) => id);
       if (ids.length > 0)
         sweep.keep(
           `The latest logs of ${listed(ids)}`,
-          ids.length === 1 ? t`the story is still open.` : t`the stories are still open.`,
+          ids.length === 1 ? t`The story is still open.` : t`The stories are still open.`,
         );
     }
   }
@@ -61,7 +61,7 @@ function readCurrent(workspace: string, sweep: Sweep): Board | undefined {
   try {
     return new BoardReader(workspace).read(false);
   } catch (error) {
-    sweep.keep('The logs', `the sprint could not be read. ${describeProblem(toProblem(error))}`);
+    sweep.keep('The logs', `The sprint could not be read. ${describeProblem(toProblem(error))}`);
     return undefined;
   }
 }

@@ -7,7 +7,7 @@ import { baseBranchOf } from '../../project/repos/base-branch';
 import { isOpen, toBoard } from '../../sprint/board';
 import { describeProblem, toProblem } from '../../sprint/problem';
 import { STORY_TRAILER, type Sprint } from '../../sprint/stories/stories';
-import { inRepo } from '../../sprint/wording';
+import { withRepo } from '../../sprint/wording';
 import { listArchive } from '../../store/archive';
 import { Journal } from '../../store/journal';
 import { safeName } from '../../store/paths';
@@ -24,7 +24,7 @@ export async function sweepRefs(workspace: string, sweep: Sweep): Promise<void> 
       if (sprint.branch === readSprint(workspace).branch) continue;
       const journal = new Journal(workspace, sprint.branch);
       const project = { workspace, journal, repos: await openBranches(workspace, journal) };
-      for (const repo of project.repos) await sweepSprint(project, repo, sprint, inRepo(name, repo.name), sweep);
+      for (const repo of project.repos) await sweepSprint(project, repo, sprint, withRepo(name, repo.name), sweep);
     } catch (error) {
       sweep.options.signal.throwIfAborted();
       sweep.keep(name, describeProblem(toProblem(error)));

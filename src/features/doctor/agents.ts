@@ -114,7 +114,7 @@ async function examine(workspace: string, config: Config, resolved: ResolvedAgen
   const message = `${describeHealth(health).join(', ')}.${isUntried ? ` ${UNTESTED_NOTE}` : ''}`;
   if (health.isSignedIn === false) {
     const command = signIn && { title: t`Sign In`, line: shellLine(signIn) };
-    return { subject, status: 'failed', message, remedy: t`Sign in ${howToSignIn(resolved)}.`, command };
+    return { subject, status: 'failed', message, remedy: howToSignIn(resolved), command };
   }
   if (health.version !== undefined) return { subject, status: 'ok', message };
   return {

@@ -18,7 +18,7 @@ import { findingOf, type DoctorFinding } from '../../sprint/checkup';
 import { asUserError } from '../../sprint/problem';
 import { repoSettings, type RepoSetting } from '../../sprint/settings/repos';
 import { isToDo, SOLE_REPO, type Sprint } from '../../sprint/stories/stories';
-import { listed, plural, shortCommit } from '../../sprint/text';
+import { listed, shortCommit } from '../../sprint/text';
 import { readConfig } from '../../store/config-file';
 import { CONFIG_FILE, STORIES_FILE } from '../../store/paths';
 import { misspeltKeys, readSprint, sprintError } from '../../store/stories-file';
@@ -143,7 +143,7 @@ function flatpakWarning(): DoctorFinding {
 
 function describeSprint(workspace: string, sprint: Sprint): string {
   requireStories(workspace, sprint);
-  return t`Valid, with ${plural(sprint.stories.length, t`story`, t`stories`)}.`;
+  return sprint.stories.length === 1 ? t`Valid, with 1 story.` : t`Valid, with ${sprint.stories.length} stories.`;
 }
 
 type Examine = <T>(

@@ -6,9 +6,9 @@ import { findingOf, type DoctorFinding } from '../../sprint/checkup';
 import { asUserError, UserError, type Fault } from '../../sprint/problem';
 import type { Config } from '../../sprint/settings/config';
 import { repoSettings, scriptPath } from '../../sprint/settings/repos';
-import { isToDo, SOLE_REPO, type Sprint } from '../../sprint/stories/stories';
-import { listed } from '../../sprint/text';
-import { describeFailure } from '../../sprint/wording';
+import { isToDo, type Sprint } from '../../sprint/stories/stories';
+import { listed, sentences } from '../../sprint/text';
+import { aboutRepo, summarizeFailure } from '../../sprint/wording';
 import { configError } from '../../store/config-file';
 import { CONFIG_FILE } from '../../store/paths';
 import { trial } from '../setup/trial';
@@ -30,20 +30,19 @@ export async function tryScripts(
   }
   const result = await trial(workspace, job).catch(asUserError);
   if (result instanceof UserError) return findingOf(subject, result.problem);
-  const about = (repo: string, text: string) => (repo === SOLE_REPO ? text : t`In ${repo}: ${text}`);
   if (result.kind === 'cannot-fail') {
     const remedy = t`Set "checkScript" to a command that tests the code in the folder where it runs.`;
     const fault: Fault = {
       kind: 'invalid-value',
       path: scriptPath(config, result.repo, 'checkScript'),
-      cause: about(result.repo, result.cause),
+      cause: aboutRepo(result.cause, result.repo),
       remedy,
     };
     return { ...findingOf(subject, configError(workspace, fault).problem), status: 'warning' };
   }
   if (result.kind === 'failed') {
     const { failure, lacks } = result;
-    const message = about(failure.repo, describeFailure(failure));
+    const message = sentences(aboutRepo(failure.headline, failure.repo), summarizeFailure(failure));
     const fixer = sprint.stories.find((story) => story.establishesCheck && isToDo(story));
     if (fixer)
       return {

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { AmbiguousImportError, type Alternative } from '../../formats/reading';
 import { Cancelled, type PromptChoice, type Prompter } from '../../protocol/prompter';
 import { UserError } from '../../sprint/problem';
-import { plural } from '../../sprint/text';
+import { sentences } from '../../sprint/text';
 import { action, type ActionContext } from '../action';
 import { applyImport, type ImportChoice } from './apply';
 import { isEmptyPlan, planImport, type ImportPlan } from './plan';
@@ -106,14 +106,15 @@ function modesFor(existing: ImportPlan['existing']): PromptChoice<Mode>[] {
   const label = t`Replace the sprint`;
   if (existing.kind === 'unreadable')
     return [{ value: 'replace', label, detail: t`The current sprint cannot be read. It will be archived.` }];
-  const count = plural(existing.count, t`story`, t`stories`);
+  const has =
+    existing.count === 1 ? t`The current sprint has 1 story.` : t`The current sprint has ${existing.count} stories.`;
   return [
     {
       value: 'add',
       label: t`Add to the sprint`,
-      detail: t`The new stories go after the current ${count}. An id that is already in use gets a suffix.`,
+      detail: sentences(has, t`The new stories go at its end. An id that is already in use gets a suffix.`),
     },
-    { value: 'replace', label, detail: t`The current sprint will be archived, with its ${count}.` },
+    { value: 'replace', label, detail: sentences(has, t`It will be archived.`) },
   ];
 }
 

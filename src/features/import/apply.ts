@@ -50,9 +50,9 @@ export async function applyImport(workspace: string, plan: ImportPlan, choice: I
 
   const counts = [
     plural(stories.length, 'story', 'stories'),
-    plural(plan.settings.length, 'setting'),
-    plural(adopted.length, 'command'),
-    plural(plan.learnings.length, 'learning'),
+    plural(plan.settings.length, 'setting', 'settings'),
+    plural(adopted.length, 'command', 'commands'),
+    plural(plan.learnings.length, 'learning', 'learnings'),
   ].filter((count) => !count.startsWith('0 '));
   const declined = plan.offers.length - adopted.length;
   if (declined > 0)

@@ -57,7 +57,7 @@ export const interactiveActions = {
 export async function takeOver(workspace: string, id: string, screen: TerminalKind): Promise<void> {
   const { board, card } = await readStory(workspace, id, 'takeOver');
   const { reservation } = card;
-  if (!reservation) requireLanes(workspace, readConfig(workspace), 'Take Over');
+  if (!reservation) requireLanes(workspace, readConfig(workspace), t`Take Over needs a second lane.`);
   if (reservation && reservation.terminal === undefined) {
     throw new UserError({
       kind: 'story-reserved',

@@ -20,7 +20,7 @@ import { markReserved } from '../../store/reserved-lanes';
 export async function openLane(workspace: string, id: string, job: Omit<Job, 'logs'>): Promise<string> {
   const { board, card } = await readStory(workspace, id, 'openLane');
   if (card.reservation) return card.reservation.folder;
-  requireLanes(workspace, readConfig(workspace), 'Open Lane');
+  requireLanes(workspace, readConfig(workspace), t`Open Lane needs a second lane.`);
 
   const { lane: number, claim } = await claimManualLane(workspace);
   try {

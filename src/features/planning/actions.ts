@@ -17,7 +17,7 @@ import {
 } from '../../sprint/planning/ticket';
 import type { TicketProgress } from '../../sprint/planning/ticket-schema';
 import { asUserError, unlessUserError, UserError } from '../../sprint/problem';
-import { listed, plural } from '../../sprint/text';
+import { listed } from '../../sprint/text';
 import { Journal } from '../../store/journal';
 import { CONFIG_FILE } from '../../store/paths';
 import { readPlan } from '../../store/plan-file';
@@ -244,7 +244,8 @@ async function chooseMode({ add, replace }: ModeInput, { workspace, prompt }: Ac
   if (add ?? replace) return add ? 'add' : 'replace';
   const left = (await boardToPlan(workspace)).cards.filter(({ state }) => state !== 'done');
   if (left.length === 0) return 'add';
-  const hint = t`The sprint has ${plural(left.length, t`unfinished story`, t`unfinished stories`)}.`;
+  const hint =
+    left.length === 1 ? t`The sprint has 1 unfinished story.` : t`The sprint has ${left.length} unfinished stories.`;
   return prompt.choose({ title: t`Plan`, hint, withoutAsking: 'Use --add or --replace.' }, [
     { value: 'add', label: t`Add to the sprint` },
     {

@@ -20,7 +20,7 @@ import { openProject, type Project } from '../../project/project';
 import { PLANNING_TEMPLATES, type PromptContext } from '../../prompts/planning-prompts';
 import { fill, type TemplateValues } from '../../prompts/template';
 import { UserError } from '../../sprint/problem';
-import { listed, oneLine, shorten } from '../../sprint/text';
+import { listed, oneLine, sentences, shorten } from '../../sprint/text';
 import { readConfig } from '../../store/config-file';
 import { PLANNING_FOLDER } from '../../store/paths';
 import { readSprint } from '../../store/stories-file';
@@ -120,13 +120,11 @@ function requireCleanExit(
   if (!exit.agentError && !exit.cutOff && exit.code === 0) return;
   const said = shorten(oneLine(exit.agentError?.text ?? error ?? lastMessage ?? ''), 400);
   const isSignedOut = exit.agentError?.kind === 'login';
-  const detail = said && ` (${said})`;
+  const cause = exit.cutOff ? t`${agent.name} timed out as the ${role}.` : t`${agent.name} failed as the ${role}.`;
   throw new UserError({
     kind: isSignedOut ? 'signed-out' : 'agent-failed',
-    cause: exit.cutOff
-      ? t`${agent.name} timed out as the ${role}${detail}.`
-      : t`${agent.name} failed as the ${role}${detail}.`,
-    remedy: isSignedOut ? t`Sign in ${howToSignIn(agent)}, and try again.` : t`Try again, or use another agent.`,
+    cause: sentences(cause, said && t`It said: ${said.replace(/\.$/, '')}.`),
+    remedy: isSignedOut ? sentences(howToSignIn(agent), t`Then try again.`) : t`Try again, or use another agent.`,
     place: isSignedOut ? undefined : { file: log },
   });
 }

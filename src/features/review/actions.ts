@@ -4,7 +4,6 @@ import { readBoard } from '../../project/board/live-board';
 import { COMMANDS } from '../../protocol/commands/catalogue';
 import { cardOf } from '../../sprint/board';
 import { UserError } from '../../sprint/problem';
-import { plural } from '../../sprint/text';
 import { addTicket, readTicket, ticketIds } from '../../store/tickets';
 import { action } from '../action';
 
@@ -23,7 +22,10 @@ export const reviewActions = {
             )
           : findings[Number(input.finding) - 1];
       if (text === undefined) {
-        const cause = t`There is no finding with that number. ${card.id} has ${plural(findings.length, t`finding`, t`findings`)}.`;
+        const cause =
+          findings.length === 1
+            ? t`There is no finding with that number. ${card.id} has 1 finding.`
+            : t`There is no finding with that number. ${card.id} has ${findings.length} findings.`;
         throw new UserError({ kind: 'not-found', cause, remedy: t`The sprint's report lists the findings.` });
       }
       const tickets = ticketIds(workspace).map((id) => readTicket(workspace, id));

@@ -5,7 +5,7 @@ import { childEnvironment } from '../../process/environment';
 import { UserError } from '../../sprint/problem';
 import { repoFor, repoSettings } from '../../sprint/settings/repos';
 import { isToDo, SOLE_REPO } from '../../sprint/stories/stories';
-import { inRepo } from '../../sprint/wording';
+import { withRepo } from '../../sprint/wording';
 import { readConfig } from '../../store/config-file';
 import { addStory, readSprint } from '../../store/stories-file';
 import { newStoryId } from '../../store/story-ids';
@@ -40,7 +40,7 @@ export function addFoundationStory(workspace: string, name: string | undefined, 
         acceptanceCriteria: [passes, 'At least one real test runs'],
       }
     : {
-        title: inRepo('Make the check pass', repo.name),
+        title: withRepo('Make the check pass', repo.name),
         description: 'The check fails before any change. Find out why, and fix the cause.',
         acceptanceCriteria: [passes, 'No test or rule is removed, skipped or weakened'],
       };

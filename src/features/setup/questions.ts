@@ -5,7 +5,7 @@ import type { PromptChoice, QuestionPrompter } from '../../protocol/prompter';
 import type { AgentConfig } from '../../sprint/settings/agent-config';
 import type { Config, ConfigFile } from '../../sprint/settings/config';
 import { listed, unlessBlank } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { withRepo } from '../../sprint/wording';
 import { describeLeftOut } from './ci/left-out';
 import type { CiReport } from './ci/suggestion';
 import { STARTERS, type SuggestedCommands } from './toolchains';
@@ -75,14 +75,14 @@ export async function askScripts(
   help: ScriptHelp,
 ): Promise<ScriptAnswers> {
   const setup = await ask.text({
-    title: inRepo(t`Set-up command`, repo),
+    title: withRepo(t`Set-up command`, repo),
     hint: t`Installs what a fresh clone needs. Leave it empty if there is nothing to install.`,
     value: suggested.setupScript ?? '',
   });
-  const checkScript = await askCheck(ask, inRepo(t`Check command`, repo), suggested.checkScript, help.ci);
-  const testScript = await askTests(ask, inRepo(t`Test command`, repo), checkScript, suggested, help);
+  const checkScript = await askCheck(ask, withRepo(t`Check command`, repo), suggested.checkScript, help.ci);
+  const testScript = await askTests(ask, withRepo(t`Test command`, repo), checkScript, suggested, help);
   const copies = await ask.text({
-    title: inRepo(t`Files to copy`, repo),
+    title: withRepo(t`Files to copy`, repo),
     hint: t`Untracked files that the check needs, such as .env, separated by commas. They are never committed.`,
     value: suggested.copyFiles.join(', '),
   });

@@ -11,7 +11,7 @@ import { uncommittedWarnings } from '../../project/repos/uncommitted';
 import { requireYes, type Prompter } from '../../protocol/prompter';
 import { defaultBranch } from '../../sprint/stories/stories';
 import { oneLine } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { aboutRepo } from '../../sprint/wording';
 import { editConfig, readConfig } from '../../store/config-file';
 import { readUnfinishedConfig } from '../../store/config-settings';
 import { ensureRunFolder, STORIES_FILE } from '../../store/paths';
@@ -113,8 +113,8 @@ export function describeSetUp({ agent, signIn, trial: outcome, foundation, advic
       ? t`Ralph Sprint is set up, but no agent is installed yet.`
       : signIn === undefined
         ? t`Ralph Sprint is set up with ${agent}.`
-        : t`${agent} is not signed in, so no story can run yet. Sign in ${signIn}.`,
-    typeof outcome === 'string' ? tried[outcome] : inRepo(outcome.headline, outcome.repo),
+        : `${t`${agent} is not signed in, so no story can run yet.`} ${signIn}`,
+    typeof outcome === 'string' ? tried[outcome] : aboutRepo(outcome.headline, outcome.repo),
     foundation === undefined ? '' : t`${foundation} runs first, and makes the check pass.`,
     advice,
   ]

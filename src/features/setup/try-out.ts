@@ -7,7 +7,7 @@ import { Cancelled, type PromptChoice, type Prompter } from '../../protocol/prom
 import type { BlockedPath } from '../../sprint/journal/attempt-schemas';
 import { repoFor, repoSettings, type RepoSetting } from '../../sprint/settings/repos';
 import { duration, listed } from '../../sprint/text';
-import { describeFailure, inRepo } from '../../sprint/wording';
+import { describeFailure, aboutRepo, withRepo } from '../../sprint/wording';
 import { editConfig, openInSandbox, readConfig } from '../../store/config-file';
 import { scriptEdits, settingEdit } from './answers';
 import { addFoundationStory } from './foundation';
@@ -56,7 +56,7 @@ export async function tryOut(workspace: string, ask: Prompter): Promise<TrialOut
       const repo = repoFor(repos, warning) ?? repos[0];
       const next = await askAboutWarning(ask, warning);
       if (next === 'edit') return tryOthers(workspace, ask, [repo]);
-      if (next === 'keep') advice.push(`${inRepo(warning.headline, warning.repo)}. ${warning.reason}`);
+      if (next === 'keep') advice.push(aboutRepo(`${warning.headline}. ${warning.reason}`, warning.repo));
       else
         editConfig(
           workspace,
@@ -65,7 +65,7 @@ export async function tryOut(workspace: string, ask: Prompter): Promise<TrialOut
     }
     for (const { name, repository } of await locateRepos(workspace, readConfig(workspace))) {
       const unread = describeUnreadTests(await repository.files());
-      if (unread !== undefined) ask.warn(inRepo(unread, name));
+      if (unread !== undefined) ask.warn(aboutRepo(unread, name));
     }
     for (const cache of result.caches) await offerCache(workspace, ask, cache, result.seconds);
     await settleSandbox(workspace, ask);
@@ -77,10 +77,10 @@ export async function tryOut(workspace: string, ask: Prompter): Promise<TrialOut
       label: t`Keep it`,
       detail: t`A story that breaks the code would be verified.`,
     } as const;
-    const title = inRepo(t`The check passes even on broken code`, result.repo);
+    const title = withRepo(t`The check passes even on broken code`, result.repo);
     const next = await ask.choose({ title, hint: result.cause }, [EDIT, keep]);
     if (next === 'edit') return tryOthers(workspace, ask, [repoFor(repos, result) ?? repos[0]]);
-    return { trial: 'cannot-fail', advice: inRepo(result.cause, result.repo) };
+    return { trial: 'cannot-fail', advice: aboutRepo(result.cause, result.repo) };
   }
   if (result.failure.log !== undefined) await ask.show?.(result.failure.log);
   return afterFailure(workspace, ask, repoFor(repos, result.failure) ?? repos[0], result);
@@ -95,7 +95,7 @@ async function askAboutWarning(ask: Prompter, warning: TestWarning): Promise<'ed
     detail: t`This removes "testScript" from the settings.`,
   } as const;
   await ask.show?.(log);
-  return ask.choose({ title: inRepo(headline, repo), hint: reason }, [EDIT, script === 'checkScript' ? keep : whole]);
+  return ask.choose({ title: withRepo(headline, repo), hint: reason }, [EDIT, script === 'checkScript' ? keep : whole]);
 }
 
 type NextStep = 'copy' | 'edit' | 'compare' | 'checkout' | 'story' | 'leave' | BlockedPath;
@@ -150,7 +150,7 @@ async function afterFailure(
   const advice = [passesForUser !== undefined && compared, describeLacks(lacks)].filter(Boolean).join(' ');
   const isAdviceSure = passesForUser === true || lacks.some(({ isGuess }) => !isGuess);
   const question = {
-    title: inRepo(t`The trial failed`, repo.name),
+    title: withRepo(t`The trial failed`, repo.name),
     // The editor cuts a long hint off, so the likeliest cause comes first.
     hint: (isAdviceSure ? `${advice} ${describeFailure(failure)}` : `${describeFailure(failure)} ${advice}`).trim(),
   };
@@ -192,7 +192,7 @@ async function offerCache(
   seconds: number,
 ): Promise<void> {
   const hint = t`Your commands took ${duration(seconds * 1000)}, and every check starts without a cache.`;
-  const isWanted = await ask.choose({ title: inRepo(t`Cache`, repo), hint }, [
+  const isWanted = await ask.choose({ title: withRepo(t`Cache`, repo), hint }, [
     {
       value: true,
       label: t`Keep ${listed(paths)} between checks`,

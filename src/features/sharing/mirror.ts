@@ -13,7 +13,7 @@ import { UserError } from '../../sprint/problem';
 import { repoFor } from '../../sprint/settings/repos';
 import type { Holder, SharedStory } from '../../sprint/sharing/shared-schemas';
 import { isDone, isSameState, toShared } from '../../sprint/sharing/shared-story';
-import { inRepo } from '../../sprint/wording';
+import { aboutRepo } from '../../sprint/wording';
 import type { Journal } from '../../store/journal';
 import { safeName } from '../../store/paths';
 import { readSprint, setStoryFlag } from '../../store/stories-file';
@@ -67,7 +67,7 @@ export class Mirror {
       );
     throw new UserError({
       kind: 'no-remote',
-      cause: inRepo(t`git has no remote "${name}".`, repo.name),
+      cause: aboutRepo(t`git has no remote "${name}".`, repo.name),
       remedy: t`Add it with "git remote add", or use another remote.`,
     });
   }
@@ -189,7 +189,7 @@ export class Mirror {
   }
 
   private unreachable(output: string): RemoteUnreachableError {
-    const cause = inRepo(t`${this.refs.remote.name} cannot be reached.`, this.repo.name);
+    const cause = aboutRepo(t`${this.refs.remote.name} cannot be reached.`, this.repo.name);
     return new RemoteUnreachableError({
       kind: 'unreachable',
       cause,

@@ -7,7 +7,7 @@ import { asUserError, describeProblem, unlessUserError, UserError } from '../../
 import { isUnsent } from '../../sprint/review/comments';
 import { unfinished } from '../../sprint/stories/carry';
 import { listed } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { withRepo } from '../../sprint/wording';
 import { readComments } from '../../store/comments-file';
 import { readPlan } from '../../store/plan-file';
 import { readSprint } from '../../store/stories-file';
@@ -146,7 +146,7 @@ async function pullRequestChoice(shipments: readonly Shipment[]): Promise<Prompt
   for (const shipment of shipments) {
     const route = await routeOf(shipment);
     if (!route) return undefined;
-    targets.push(inRepo(`${route.to.name}/${route.base}`, shipment.name));
+    targets.push(withRepo(`${route.to.name}/${route.base}`, shipment.name));
   }
   const label =
     shipments.length === 1 ? t`Push and open a pull request` : t`Push and open ${shipments.length} pull requests`;
@@ -155,7 +155,7 @@ async function pullRequestChoice(shipments: readonly Shipment[]): Promise<Prompt
 
 async function mergeChoice(shipments: readonly Shipment[]): Promise<PromptChoice<CloseMethod | 'update'>> {
   const standings = await Promise.all(shipments.map(compareWithLocalBase));
-  const names = shipments.map(({ name, base }) => inRepo(base.name, name));
+  const names = shipments.map(({ name, base }) => withRepo(base.name, name));
   const moved = names.filter((_, index) => standings[index] === 'moved');
   if (moved.length > 0) {
     const detail = t`The new commits on ${listed(moved)} are first checked together with the sprint's commits. An agent resolves any conflicts.`;

@@ -5,7 +5,6 @@ import { shellWord } from '../../process/terminal-text';
 import { branchLabel } from '../../project/repos/repos';
 import { Cancelled } from '../../protocol/prompter';
 import type { NewProblem } from '../../sprint/problem';
-import { plural } from '../../sprint/text';
 import { STORIES_FILE } from '../../store/paths';
 import type { Route } from './route';
 import { compareWithBase, type Shipment } from './shipment';
@@ -57,7 +56,11 @@ async function unpushedBase({ repository, tip, base }: Shipment, remoteBase: str
   const shared = base.tip && (await git.try(['merge-base', base.tip.commit, tip.commit])).stdout;
   const count = shared ? Number(await git.run(['rev-list', '--count', shared, `^${remoteBase}`, '--'])) : 0;
   return count > 0
-    ? [t`The branch also contains ${plural(count, t`commit`, t`commits`)} of ${base.name} that had not been pushed.`]
+    ? [
+        count === 1
+          ? t`The branch also contains 1 commit of ${base.name} that had not been pushed.`
+          : t`The branch also contains ${count} commits of ${base.name} that had not been pushed.`,
+      ]
     : [];
 }
 

@@ -10,7 +10,7 @@ import type { Board } from '../../sprint/board';
 import type { ReportFacts } from '../../sprint/history/sprint-report';
 import { Secrets } from '../../sprint/secrets';
 import { shortCommit } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { aboutRepo } from '../../sprint/wording';
 import { HistoryReader } from '../../store/history-reader';
 import { Journal } from '../../store/journal';
 import { ensureRunFolder } from '../../store/paths';
@@ -57,6 +57,6 @@ async function branchWarnings(
   const unread = describeUnreadTests(await repository.git.list(['ls-tree', '-r', '-z', '--name-only', tip.commit]));
   return [
     ...(isGated ? [] : [`The last commit on ${named}, ${shortCommit(tip.commit)}, did not go through the gate.`]),
-    ...(unread === undefined ? [] : [inRepo(unread, name)]),
+    ...(unread === undefined ? [] : [aboutRepo(unread, name)]),
   ];
 }

@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import { pushRemoteOf, type Remote } from '../../git/remote';
 import { shellLine } from '../../process/terminal-text';
 import { UserError } from '../../sprint/problem';
-import { inRepo } from '../../sprint/wording';
+import { aboutRepo } from '../../sprint/wording';
 import { fullName } from '../../trackers/github/address';
 import type { Hosted } from '../../trackers/github/sign-in';
 import type { Shipment } from './shipment';
@@ -29,7 +29,7 @@ export async function requireRoute(shipment: Shipment): Promise<Route> {
   if (route) return route;
   throw new UserError({
     kind: 'no-remote',
-    cause: inRepo(t`There is no remote to push to.`, shipment.name),
+    cause: aboutRepo(t`There is no remote to push to.`, shipment.name),
     remedy: t`Add one with "git remote add origin URL", or merge locally instead.`,
   });
 }

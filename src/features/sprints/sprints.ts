@@ -7,7 +7,7 @@ import { updateSpareFiles } from '../../project/board/restore-files';
 import { hasRunner } from '../../project/ownership/link';
 import { requireYes, type Prompter } from '../../protocol/prompter';
 import { isOpen, progressOf, toBoard, type Board } from '../../sprint/board';
-import { isNewerFormat, UserError, type Problem } from '../../sprint/problem';
+import { isNewerFormat, UserError, type NewProblem } from '../../sprint/problem';
 import { isToDo, toSprint, type Sprint, type StoriesFile } from '../../sprint/stories/stories';
 import { listed, plural } from '../../sprint/text';
 import { archiveCurrent, archivePrevious, listArchive, unarchive } from '../../store/archive';
@@ -17,7 +17,7 @@ import { laneNumbers, readReserved } from '../../store/reserved-lanes';
 import { createSprint, readSprint } from '../../store/stories-file';
 
 export type PastSprint = { name: string } & (
-  (Pick<Sprint, 'project' | 'branch'> & { done: number; total: number }) | { problem: Problem }
+  (Pick<Sprint, 'project' | 'branch'> & { done: number; total: number }) | { problem: NewProblem }
 );
 
 /** Lists the archived sprints, newest first. */

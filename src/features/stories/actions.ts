@@ -77,7 +77,9 @@ export const storyActions = {
       requireGuidance(guidance);
       await record(workspace, board, { type: 'guided', story, text: guidance.trim() });
     }
-    return `Your guidance goes into the later prompts of ${story ?? 'every story'}.`;
+    return story === undefined
+      ? 'Your guidance goes into the later prompts of every story.'
+      : `Your guidance goes into the later prompts of ${story}.`;
   }),
 
   allowAndRetry: action({ story, prefixes: z.array(z.string()).optional() }, async ({ story, prefixes }, context) => {

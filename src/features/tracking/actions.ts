@@ -9,7 +9,7 @@ import { emptySprintState } from '../../sprint/journal/sprint-state';
 import { UserError } from '../../sprint/problem';
 import { Secrets } from '../../sprint/secrets';
 import type { Story } from '../../sprint/stories/stories';
-import { plural } from '../../sprint/text';
+import { plural, sentences } from '../../sprint/text';
 import { TRACKER_KINDS } from '../../sprint/tracking/tracker-kinds';
 import type { TrackerSettings } from '../../sprint/tracking/tracker-schemas';
 import { nameTracker } from '../../sprint/tracking/tracker-wording';
@@ -139,8 +139,12 @@ async function connect(
   const { tracker, listing } = newSprint;
   const journal = new Journal(workspace, readSprint(workspace).branch);
   new TrackerSync({ workspace, journal, secrets: new Secrets() }, source, tracker).applyListing(listing);
-  const last = archived === undefined ? '' : ` ${describeArchiving(archived)}`;
-  return t`Connected to ${name} in ${nameTracker(source)}, which has ${plural(listing.items.length, t`issue`, t`issues`)} to do.${last}`;
+  const last = archived !== undefined && describeArchiving(archived);
+  const connected =
+    listing.items.length === 1
+      ? t`Connected to ${name} in ${nameTracker(source)}, which has 1 issue to do.`
+      : t`Connected to ${name} in ${nameTracker(source)}, which has ${listing.items.length} issues to do.`;
+  return sentences(connected, last);
 }
 
 /** The tracker's stories stay, and become the user's own. Returns what to tell the user. */
@@ -163,7 +167,13 @@ async function disconnect(workspace: string, kind: TrackerSettings['kind']): Pro
   const changes = new Map(cards.flatMap((card) => (card.mirrors === undefined ? [] : [[card.id, asOwn(card)]])));
   reviseStories(workspace, { changes, added: [] });
   const unsent =
-    tracker.unsent > 0 ? [t`The latest updates to ${plural(tracker.unsent, t`issue`, t`issues`)} were not sent.`] : [];
+    tracker.unsent > 0
+      ? [
+          tracker.unsent === 1
+            ? t`The latest updates to 1 issue were not sent.`
+            : t`The latest updates to ${tracker.unsent} issues were not sent.`,
+        ]
+      : [];
   return [
     t`Disconnected from ${name}. The stories are kept, and ${name} gets no more updates about them.`,
     ...unsent,

@@ -113,9 +113,10 @@ export class TrackerSync {
       if (!kind) continue;
       const update = this.updateOf(kind, card, record.lastUpdates.get(card.id));
       const key = update.kind === 'landed' ? keyOf(card.mirrors ?? '', card.id, update.commit) : randomUUID();
-      const what = update.kind === 'landed' ? `landed as ${shortCommit(update.commit)}` : `is ${kind}`;
+      const news =
+        update.kind === 'landed' ? `${card.id} landed as ${shortCommit(update.commit)}.` : `${card.id} is ${kind}.`;
       const text = definitionOf(this.source).logPrefix?.(this.source) ?? `Told ${nameTracker(this.source)}`;
-      return { key, text: `${text} that ${card.id} ${what}.`, told: { story: card.id, news: update } };
+      return { key, text: `${text}: ${news}`, told: { story: card.id, news: update } };
     }
     return undefined;
   }

@@ -78,7 +78,7 @@ export class WatcherSteps {
     if (++this.lostSteps < MAX_LOST_STEPS && step.kind !== 'discover') return;
     throw new UserError({
       kind: 'no-report',
-      cause: t`${describeStep(step)} did not produce a usable report in ${MAX_TRIES} tries. ${reason}`,
+      cause: t`The step "${describeStep(step)}" did not produce a usable report in ${MAX_TRIES} tries. ${reason}`,
       remedy: t`Look in ${WATCHER_FOLDER}/logs, or set "roles.watcher" to a stronger agent.`,
     });
   }

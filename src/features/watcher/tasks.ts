@@ -68,7 +68,7 @@ async function discovery(session: WatcherSession): Promise<WatcherTask<z.output<
     settle({ epics, notes }, { tip }) {
       note(session, notes);
       const all = epicsOf(journal.append({ type: 'discovered', tip, epics }).epics, config.watcher);
-      return `${plural(all.flatMap(({ routes }) => routes).length, 'route')} to test, in ${plural(all.length, 'epic')}`;
+      return `${plural(all.flatMap(({ routes }) => routes).length, 'route', 'routes')} to test, in ${plural(all.length, 'epic', 'epics')}`;
     },
   };
 }
@@ -110,7 +110,9 @@ async function test(
         ...findings.map(({ id, title }) => `${id} is new: ${title}${inbox ? ' (waiting for your approval)' : ''}`),
         ...seen.map((id) => `${id} is already known`),
         ...(more > 0
-          ? [`${plural(more, 'more finding')} not recorded, because of the limit in "watcher.maxFindings"`]
+          ? [
+              `${plural(more, 'more finding', 'more findings')} not recorded, because of the limit in "watcher.maxFindings"`,
+            ]
           : []),
       ];
       return news.length === 0 ? `${GLYPHS.done} ${route} is clean for ${category}` : news.join('\n');
@@ -177,7 +179,7 @@ function curation(session: WatcherSession): WatcherTask<z.output<typeof curation
       replaceLearnings(run.workspace, edits, config.sharedLearnings);
       if (notes.length > 0) journal.append({ type: 'noted', notes: notes.slice(-MAX_NOTES) });
       journal.append({ type: 'curated', learnings: learningsKey(session) ?? '' });
-      return `The learnings are curated, with ${plural(changes.length, 'change')}`;
+      return `The learnings are curated, with ${plural(changes.length, 'change', 'changes')}`;
     },
   };
 }

@@ -190,7 +190,7 @@ export class Watcher implements RunPlugin {
     try {
       const filer = await filerFor(run, journal, readConfig(run.workspace).watcher, this.credential);
       await filer.fileDue(run.journal.branch, signal, ({ id }, story) =>
-        logWatcher(run, `${id} is filed${story === id ? '' : ` as ${story}`}`),
+        logWatcher(run, story === id ? `${id} is filed` : `${id} is filed as ${story}`),
       );
       this.filingFault.times = 0;
       for (const plugin of run.plugins) plugin.onFiled?.();

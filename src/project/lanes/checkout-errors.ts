@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import { CheckoutError } from '../../git/in-place/checkout-error';
 import { UserError, type NewProblem } from '../../sprint/problem';
 import type { Config } from '../../sprint/settings/config';
-import { listed } from '../../sprint/text';
+import { listed, sentences } from '../../sprint/text';
 import { configError } from '../../store/config-file';
 
 const MAX_FILES = 10;
@@ -17,13 +17,16 @@ export async function withCheckoutErrors<T>(work: () => Promise<T>): Promise<T> 
   }
 }
 
-/** Throws unless the run uses lanes. A feature needs them if the user keeps a story while it is checked elsewhere. */
-export function requireLanes(workspace: string, { isolation }: Pick<Config, 'isolation'>, feature: string): void {
+/**
+ * Throws unless the run uses lanes. A feature needs them if the user keeps a story while it is checked elsewhere.
+ * `need` is a sentence that names the feature.
+ */
+export function requireLanes(workspace: string, { isolation }: Pick<Config, 'isolation'>, need: string): void {
   if (isolation === 'lanes') return;
   throw configError(workspace, {
     kind: 'unsupported',
     path: ['isolation'],
-    cause: t`${feature} needs a second lane, but your folder is the only lane when "isolation" is "checkout".`,
+    cause: sentences(need, t`Your folder is the only lane when "isolation" is "checkout".`),
     remedy: t`Run headless and answer the story, or stop the loop and commit a fix yourself, or remove the "isolation" setting.`,
   });
 }

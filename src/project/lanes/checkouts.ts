@@ -4,7 +4,7 @@ import { CheckoutLane } from '../../git/in-place/checkout-lane';
 import { KEPT_REFS, Loan } from '../../git/in-place/loan';
 import { removeKeptLocks } from '../../git/locks';
 import { listed, shortCommit } from '../../sprint/text';
-import { GLYPHS } from '../../sprint/wording';
+import { aboutRepo, GLYPHS } from '../../sprint/wording';
 import { safeName } from '../../store/paths';
 import type { Project } from '../project';
 import type { RepoLocation } from '../repos/locations';
@@ -43,7 +43,7 @@ export class Checkouts {
     for (const repo of project.repos) {
       const lane = new CheckoutLane(checkoutOf(project.workspace, repo), (files, ref) =>
         log(
-          `${GLYPHS['needs-you']} Undoing a script's changes${this.inRepoSuffix(repo)}. They are saved as ${ref}: ${listed(files)}`,
+          `${GLYPHS['needs-you']} ${this.about(repo, "Undoing a script's changes.")} They are saved as ${ref}: ${listed(files)}`,
         ),
       );
       this.laneRepos.push(new LaneRepo(project, repo, lane, 1, this.laneRepos));
@@ -63,9 +63,7 @@ export class Checkouts {
       for (const tree of new Set([loan.record.tree, ...(code === 0 ? [staged] : [])])) await loan.keep(tree);
       try {
         await this.giveBack(laneRepo);
-        this.log(
-          `The last run was interrupted. Its work${this.inRepoSuffix(repo)} is saved, and any later edits are kept.`,
-        );
+        this.log(this.about(repo, 'The last run was interrupted. Its work is saved, and any later edits are kept.'));
       } catch (error) {
         if (!(error instanceof CheckoutError)) throw error;
         this.log(`${GLYPHS['needs-you']} ${checkoutProblem(error).cause}`);
@@ -84,7 +82,7 @@ export class Checkouts {
         await Loan.take(lane.checkout, repo.branch.name, false);
         await lane.loan.giveBack();
         this.log(
-          `Switched your checkout${this.inRepoSuffix(repo)} from ${branch ?? shortCommit(commit)} to ${repo.branch.name}`,
+          this.about(repo, `Switched your checkout from ${branch ?? shortCommit(commit)} to ${repo.branch.name}.`),
         );
       }
     });
@@ -132,7 +130,7 @@ export class Checkouts {
     await laneRepo.lane.loan.giveBack();
   }
 
-  private inRepoSuffix({ name }: Repo): string {
-    return this.project.repos.length > 1 ? ` in ${name}` : '';
+  private about({ name }: Repo, message: string): string {
+    return aboutRepo(message, this.project.repos.length > 1 ? name : undefined);
   }
 }

@@ -7,7 +7,7 @@ import type { SprintState } from '../../sprint/journal/sprint-state';
 import { UserError } from '../../sprint/problem';
 import type { Sprint } from '../../sprint/stories/stories';
 import { unlessBlank } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { aboutRepo } from '../../sprint/wording';
 import { previousSprint } from '../../store/archive';
 import { Journal } from '../../store/journal';
 import { STORIES_FILE } from '../../store/paths';
@@ -42,7 +42,7 @@ export async function baseBranchOf(
   }
   throw new UserError({
     kind: 'no-branch',
-    cause: inRepo(whyNoBase(chosen, sprint.branch), repo.name),
+    cause: aboutRepo(whyNoBase(chosen, sprint.branch), repo.name),
     remedy: t`Set "baseBranch" in ${STORIES_FILE} to the branch that this work will be merged into.`,
   });
 }

@@ -6,6 +6,7 @@ import { isOpen, type Card } from '../../sprint/board';
 import { unknownRepoFault } from '../../sprint/graph/graph';
 import { repoFor } from '../../sprint/settings/repos';
 import { SOLE_REPO, type Story } from '../../sprint/stories/stories';
+import { withRepo } from '../../sprint/wording';
 import type { Journal } from '../../store/journal';
 import { readSprint, sprintError } from '../../store/stories-file';
 import { startingPoint, type BranchIn, type Followed } from '../board/follow-branches';
@@ -85,7 +86,7 @@ export function otherReposKey({ repos, journal }: { repos: Repos; journal: Journ
 
 /** Returns a text such as "ralph/shop", or "ralph/shop in api" if the settings list repositories. */
 export function branchLabel({ name, branch }: Pick<Repo, 'name' | 'branch'>): string {
-  return name === SOLE_REPO ? branch.name : `${branch.name} in ${name}`;
+  return withRepo(branch.name, name);
 }
 
 /** Returns the name for a journal event, which leaves it out when the settings list no repositories. */

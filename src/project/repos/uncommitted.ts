@@ -2,8 +2,8 @@
 import { t } from '@vscode/l10n';
 import { uncommittedPaths } from '../../git/checkout';
 import type { Config } from '../../sprint/settings/config';
-import { listed, plural } from '../../sprint/text';
-import { inRepo } from '../../sprint/wording';
+import { listed } from '../../sprint/text';
+import { aboutRepo } from '../../sprint/wording';
 import { RALPH_FOLDER } from '../../store/paths';
 import type { RepoLocation, RepoLocations } from './locations';
 
@@ -14,8 +14,12 @@ export async function uncommittedWarnings({ isolation }: Config, locations: Repo
     locations.map(async (location) => {
       const unseen = await unseenFiles(location);
       if (unseen.length === 0) return [];
-      const files = inRepo(plural(unseen.length, t`uncommitted file`, t`uncommitted files`), location.name);
-      return t`Agents work from commits, so they will not see ${files}: ${listed(unseen, 3)}.`;
+      const files = listed(unseen, 3);
+      const warning =
+        unseen.length === 1
+          ? t`Agents work from commits, so they will not see 1 uncommitted file: ${files}.`
+          : t`Agents work from commits, so they will not see ${unseen.length} uncommitted files: ${files}.`;
+      return aboutRepo(warning, location.name);
     }),
   );
   return warnings.flat();

@@ -10,7 +10,7 @@ import type { Failure } from '../../sprint/journal/attempt-schemas';
 import { awaitsTipCheck } from '../../sprint/journal/tip-checks';
 import type { NewProblem } from '../../sprint/problem';
 import { repoFor, scriptPath } from '../../sprint/settings/repos';
-import { listed, shortCommit } from '../../sprint/text';
+import { listed, sentences, shortCommit } from '../../sprint/text';
 import { configError } from '../../store/config-file';
 import { RunEnd, type Run } from '../run';
 import { currentTip } from './tip';
@@ -48,16 +48,22 @@ export async function checkTip(
   journal.append({ type: 'tip-checked', repo: nameInJournal(repo), stories, commit: tip.commit, passed: !failure });
   if (!failure) return undefined;
 
-  const failed = failure.headline.replace(/\.$/, '');
-  const result = usedCache
-    ? t`${failed} on ${branchLabel(repo)} (${shortCommit(tip.commit)}) without the cache.`
-    : t`${failed} on ${branchLabel(repo)} (${shortCommit(tip.commit)}).`;
+  const where = usedCache
+    ? t`This was on ${branchLabel(repo)} at ${shortCommit(tip.commit)}, without the cache.`
+    : t`This was on ${branchLabel(repo)} at ${shortCommit(tip.commit)}.`;
   const fix = t`Commit a fix to that branch, or add a story with "establishesCheck", and try again.`;
   const { problem } = configError(workspace, {
     kind: 'red-check',
     path: scriptPath(config, repo.name, usedCache ? 'cache' : 'checkScript'),
-    cause: stories.length > 0 ? t`${result} These stories are not verified: ${listed(stories)}.` : result,
-    remedy: usedCache ? t`${fix} If a tool keeps stale files in a cached path, remove that path from "cache".` : fix,
+    cause: sentences(
+      failure.headline,
+      where,
+      stories.length > 0 && t`These stories are not verified: ${listed(stories)}.`,
+    ),
+    remedy: sentences(
+      fix,
+      usedCache && t`If a tool keeps stale files in a cached path, remove that path from "cache".`,
+    ),
   });
   return { problem: { ...problem, output: failure.output }, failure };
 }

@@ -68,6 +68,6 @@ async function recheck(run: Run, laneRepo: LaneRepo, cards: readonly Checked[], 
 }
 
 function asRegression(failure: Failure): Failure {
-  const headline = `${failure.headline.replace(/\.$/, '')} on the branch, but it passed when the story landed.`;
+  const headline = `${failure.headline} It passed when the story landed, but does not pass on the branch now.`;
   return { ...failure, headline };
 }

@@ -14,7 +14,7 @@ import { plannedOrder } from '../../sprint/scheduling/schedule';
 import { repoFor, scriptPath, storiesAffectedByOtherRepos } from '../../sprint/settings/repos';
 import { describeBlockedPath } from '../../sprint/settings/sandbox-wording';
 import type { Story } from '../../sprint/stories/stories';
-import { listed, shortCommit } from '../../sprint/text';
+import { listed, sentences, shortCommit } from '../../sprint/text';
 import { GLYPHS, summarizeFailure } from '../../sprint/wording';
 import { configError } from '../../store/config-file';
 import { logsFolder } from '../../store/logs';
@@ -126,7 +126,7 @@ export function isToBlame(
     if (failure.cause === 'hook') {
       throw new UserError({
         kind: 'hook-failed',
-        cause: t`The pre-commit hook fails on ${branchLabel(repo)} (${shortCommit(tip.commit)}) even with no changes.`,
+        cause: t`The pre-commit hook fails on ${branchLabel(repo)} at ${shortCommit(tip.commit)}, even with no changes.`,
         remedy: t`Fix the hook, or make "setupScript" install what the hook needs, and run again. ${refundNote}`,
         output: failure.output,
       });
@@ -149,13 +149,13 @@ export function failingTipError(
 ): RunEnd {
   const { workspace, config } = run;
   const { blocked = [] } = failure;
-  const failed = t`${failure.headline.replace(/\.$/, '')} on ${branchLabel(repo)} (${shortCommit(tip.commit)}), before any story had changed it.`;
+  const where = t`This was on ${branchLabel(repo)} at ${shortCommit(tip.commit)}, before any story had changed the branch.`;
   // The remedy names a blocked path, which is all that the summary would say.
   const error = blocked.length > 0 ? '' : summarizeFailure(failure);
   const { problem } = configError(workspace, {
     kind: blocked.length > 0 ? 'blocked-path' : kind,
     path: scriptPath(config, repo.name, failure.cause === 'setup' ? 'setupScript' : 'checkScript'),
-    cause: error === '' ? failed : `${failed} ${t`The error is: ${error.replace(/\.$/, '')}.`}`,
+    cause: sentences(failure.headline, where, error !== '' && t`The error is: ${error.replace(/\.$/, '')}.`),
     remedy: [...blocked.map(describeBlockedPath).filter((text) => !remedy.includes(text)), remedy].join(' '),
   });
   return new RunEnd({

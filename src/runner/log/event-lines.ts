@@ -1,7 +1,7 @@
 // Formats the journal's events as lines of the run's log.
 import { shellWord } from '../../process/terminal-text';
 import { describeEvidence } from '../../sprint/history/concerns';
-import type { BlockReason } from '../../sprint/journal/attempt-schemas';
+import type { BlockReason, Phase } from '../../sprint/journal/attempt-schemas';
 import type { SprintEvent } from '../../sprint/journal/events';
 import { recordOf, type SprintState } from '../../sprint/journal/sprint-state';
 import { isApproval } from '../../sprint/review/review';
@@ -14,6 +14,11 @@ export const MAX_LINE_LENGTH = 400;
 
 const FAILURE_LINES = 12;
 
+function describeTipPhase(phase: Phase, repo = 'the branch'): string {
+  if (phase === 'setup') return `Setting up ${repo} before any change`;
+  return phase === 'commit' ? `Trying a commit on ${repo} before any change` : `Checking ${repo} before any change`;
+}
+
 export function describeEvent(
   event: SprintEvent,
   sprintState: SprintState,
@@ -22,7 +27,9 @@ export function describeEvent(
 ): string | undefined {
   switch (event.type) {
     case 'phase':
-      return `${prefix}${PHASE_NAMES[event.phase]}${event.story === undefined ? ` ${event.repo ?? 'the branch'} before any change` : ''}`;
+      return (
+        prefix + (event.story === undefined ? describeTipPhase(event.phase, event.repo) : PHASE_NAMES[event.phase])
+      );
     case 'agent-started':
       return `${prefix}Iteration ${sprintState.iterations + sprintState.otherIterations}: ${event.agent}${event.guidance?.length ? ', with your guidance' : ''}`;
     case 'watching':

@@ -81,7 +81,7 @@ function rereadLanes({ workspace, config, interactive, checks, runLog }: Run, be
   const lanes = config.isolation === 'checkout' || interactive === 'terminal' ? 1 : now.lanes;
   checks.resize(now.checkLanes ?? lanes);
   runLog.showsStoryIds ||= lanes > 1;
-  if (before !== undefined && lanes !== before) runLog.write(`Continuing with ${plural(lanes, 'lane')}`);
+  if (before !== undefined && lanes !== before) runLog.write(`Continuing with ${plural(lanes, 'lane', 'lanes')}`);
   return lanes;
 }
 

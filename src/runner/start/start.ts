@@ -81,7 +81,7 @@ export async function resolveAgents(
   stories: readonly Story[],
   scope: RunScope,
 ): Promise<AgentPool> {
-  if (scope.interactive) requireLanes(workspace, config, 'An interactive run');
+  if (scope.interactive) requireLanes(workspace, config, t`An interactive run needs a second lane.`);
   const agentPool = await AgentPool.resolve(workspace, config, stories, scope);
   const [first] = scope.stories ? stories : [];
   const agent = first ? agentPool.ownAgent(first) : agentPool.defaultAgent;

@@ -4,7 +4,7 @@ import { code } from '../markdown';
 import { describeSprintReview } from '../planning/sprint-review';
 import { repoFor } from '../settings/repos';
 import { duration, listed, plural, shorten } from '../text';
-import { describeEnding, describeNeed, describeUsage, inRepo, STATE_NAMES } from '../wording';
+import { describeEnding, describeNeed, describeUsage, withRepo, STATE_NAMES } from '../wording';
 import { concernsAbout, testState } from './concerns';
 import type { History } from './history';
 import { needSection, ReportFormatter, storySection, timeOn, withDetail, type ReportSection } from './story-report';
@@ -53,7 +53,7 @@ export function sprintReport(facts: ReportFacts, { repo, room = Infinity, ticket
   const needs = cards.flatMap((card) => needSection(card, formatter) ?? []);
   const findings = cards.flatMap((card) => findingLines(card, formatter, ticketLink));
   const spent = stories.reduce((total, one) => total + timeOn(one, now), 0);
-  const title = `# ${formatter.line(inRepo(board.project || 'Sprint', repos.length > 1 ? repo : undefined))}`;
+  const title = `# ${formatter.line(withRepo(board.project || 'Sprint', repos.length > 1 ? repo : undefined))}`;
   const sections = [
     {
       brief: title + GAP + totals(facts, cards, spent, formatter),

@@ -93,7 +93,7 @@ export function storySection(
   const facts = [
     repo !== undefined && `in ${repo}`,
     landed && `${landed.changed ? 'commit' : 'already done at'} ${shortCommit(landed.commit)}`,
-    count > 0 && plural(count, 'attempt'),
+    count > 0 && plural(count, 'attempt', 'attempts'),
     timeOn(story, now) > 0 && duration(timeOn(story, now)),
     ...describeUsage(card),
     review && `${review.agent} ${isApproval(review) ? 'approved' : 'objected'}`,

@@ -1,6 +1,6 @@
 // The tickets and the plan, as every screen shows them.
 import { t } from '@vscode/l10n';
-import type { Problem } from '../problem';
+import type { NewProblem } from '../problem';
 import type { Story } from '../stories/stories';
 import { listed, oneLine } from '../text';
 import type { CheckChange } from './check-proposal';
@@ -11,7 +11,7 @@ import type { TicketProgress } from './ticket-schema';
 /** Stands for the plan in a list of ticket ids, such as `Planning.busy`. No ticket id starts with a dot. */
 export const PLAN_SUBJECT = '.plan';
 
-export type ShownTicket = TicketProgress & Pick<Ticket, 'id' | 'title' | 'state'> & { problem?: Problem };
+export type ShownTicket = TicketProgress & Pick<Ticket, 'id' | 'title' | 'state'> & { problem?: NewProblem };
 export type ShownPlan = Pick<Plan, 'summary' | 'splits' | 'tickets' | 'fromReview'> &
   Pick<PlanEffect, 'order' | 'removed' | 'rewired' | 'faults'> & {
     /** An approval sends this back, to identify the version of the plan that the user saw. */
@@ -22,7 +22,7 @@ export type ShownPlan = Pick<Plan, 'summary' | 'splits' | 'tickets' | 'fromRevie
 export interface Planning {
   tickets: ShownTicket[];
   /** Set while a plan is waiting for the user's decision. */
-  plan?: ShownPlan | { problem: Problem };
+  plan?: ShownPlan | { problem: NewProblem };
   /** The tickets, and the plan, that an agent is at work on. */
   busy: string[];
 }

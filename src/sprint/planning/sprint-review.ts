@@ -3,7 +3,6 @@ import { t } from '@vscode/l10n';
 import type { JournalEntry } from '../journal/events';
 import type { StoryState } from '../journal/story-record';
 import type { Story } from '../stories/stories';
-import { plural } from '../text';
 import type { SprintReviewResult, UnmetRequirement } from './sprint-review-schemas';
 
 /** The `role` of the review's `consulted` events. */
@@ -105,9 +104,15 @@ export function describeSprintReview(board: ReviewedBoard): string | undefined {
   if (pending?.kind === 'failed') return t`The sprint's review gave no result. The next run tries again.`;
   if (pending) return t`The sprint has not been reviewed against its requirements yet.`;
   if (!review) return undefined;
-  const count = ({ length }: unknown[]) => plural(length, t`unmet requirement`, t`unmet requirements`);
-  if (review.unmet.length > 0) return t`The sprint's review found ${count(review.unmet)}.`;
-  if (review.fixed.length > 0) return t`The sprint's review found ${count(review.fixed)}, which later stories met.`;
+  const [unmet, fixed] = [review.unmet.length, review.fixed.length];
+  if (unmet > 0)
+    return unmet === 1
+      ? t`The sprint's review found 1 unmet requirement.`
+      : t`The sprint's review found ${unmet} unmet requirements.`;
+  if (fixed > 0)
+    return fixed === 1
+      ? t`The sprint's review found 1 unmet requirement, which later stories met.`
+      : t`The sprint's review found ${fixed} unmet requirements, which later stories met.`;
   return t`The sprint's review found that every requirement is met.`;
 }
 

@@ -27,11 +27,12 @@ export function reachedLimit(
   const isNew = (id: string | undefined) => id === undefined || !run.unfinished.has(id);
   const isCounted = (id: string) => ['agent', 'review'].includes(recordOf(sprintState, id).attempt?.phase ?? '');
   const starting = busy.filter((one) => isNew(one.story) && !isCounted(one.story));
-  if (run.iterations + starting.length >= iterations && isNew(story)) return plural(iterations, 'iteration');
+  if (run.iterations + starting.length >= iterations && isNew(story))
+    return plural(iterations, 'iteration', 'iterations');
   if (costUsd === undefined ? run.billedUsd >= DEFAULT_COST_USD : run.costUsd >= costUsd) {
     return dollars(costUsd ?? DEFAULT_COST_USD);
   }
-  if (tokens !== undefined && run.tokens >= tokens) return plural(tokens, 'token');
+  if (tokens !== undefined && run.tokens >= tokens) return plural(tokens, 'token', 'tokens');
   return undefined;
 }
 

@@ -1,6 +1,5 @@
 import { t } from '@vscode/l10n';
 import type { Board } from '../board';
-import { plural } from '../text';
 import { TRACKER_KINDS } from './tracker-kinds';
 import type { TrackerSource } from './tracker-schemas';
 
@@ -22,10 +21,13 @@ export function describeTracker({ tracker, running }: Pick<Board, 'tracker' | 'r
   if (!tracker) return undefined;
   const { source, outage, unsent } = tracker;
   const name = nameTracker(source);
-  const updates = plural(unsent, t`update`, t`updates`);
-  const due =
-    unsent > 0 &&
-    (running ? t`${updates} will be sent to ${name} then.` : t`${updates} will be sent to ${name} in the next run.`);
+  const soon =
+    unsent === 1 ? t`1 update will be sent to ${name} then.` : t`${unsent} updates will be sent to ${name} then.`;
+  const later =
+    unsent === 1
+      ? t`1 update will be sent to ${name} in the next run.`
+      : t`${unsent} updates will be sent to ${name} in the next run.`;
+  const due = unsent > 0 && (running ? soon : later);
   if (!outage) return (!running && due) || undefined;
   const sentences = [
     outage.reason === 'rate-limit' ? t`${name}'s rate limit was reached.` : outage.text,

@@ -1,14 +1,16 @@
 // Writes a finding as Markdown. Its text comes from an agent that read the app's pages, so all of it is escaped.
 import { code, fenced, inline } from '../markdown';
-import { listed } from '../text';
+import { listed, sentences } from '../text';
 import type { NewFinding } from './events';
 
 /** `screenshots` has the Markdown for each screenshot. */
 export function describeFinding(finding: NewFinding, screenshots: readonly string[]): string {
   const { route, category, epic, viewports, steps, expected, evidence, failedFixes } = finding;
-  const where = viewports.length > 0 ? `, at the ${viewports.join(' and ')} size` : '';
   return [
-    `The Watcher found this on ${code(route)}${where}, while testing ${inline(epic)} for ${inline(category)}.`,
+    sentences(
+      `The Watcher found this on ${code(route)}, while testing ${inline(epic)} for ${inline(category)}.`,
+      viewports.length > 0 && `It shows at the ${viewports.join(' and ')} size.`,
+    ),
     failedFixes.length > 0 && `The problem was still there after ${inline(listed(failedFixes))} had landed to fix it.`,
     `**Steps**\n\n${steps.map((step, index) => `${index + 1}. ${inline(step)}`).join('\n')}`,
     `**Expected**\n\n${inline(expected)}`,

@@ -1,7 +1,6 @@
 // The Watcher as every screen shows it.
 import { t } from '@vscode/l10n';
 import type { Board } from '../board';
-import { plural } from '../text';
 import { epicsOf } from './epics';
 import type { FindingState, WatcherStep } from './events';
 import { isCurrent, phaseOf, type WatchPhase } from './next-step';
@@ -105,7 +104,9 @@ export function describeCoverage({ coverage, cycle }: WatcherView): string {
   const done = cells.filter(({ summary, isOld, state }) => summary !== undefined && !isOld && state !== 'failed');
   return cells.length === 0
     ? t`no routes yet`
-    : t`${done.length} of ${plural(cells.length, t`test`, t`tests`)} in cycle ${cycle}`;
+    : cells.length === 1
+      ? t`${done.length} of 1 test in cycle ${cycle}`
+      : t`${done.length} of ${cells.length} tests in cycle ${cycle}`;
 }
 
 export const FINDING_STATES: Record<FindingState, string> = {

@@ -13,10 +13,14 @@ export function serverOfSource({ server = PUBLIC_HOST }: GitHubSource): Server |
 }
 
 export function describeWrites({ repo, issue, prd }: GitHubSource, config: TrackerProject['config']): string {
-  const each = issue ? `#${issue}` : prd ? t`each child of #${prd}` : t`each labelled issue`;
   const { closeBy } = githubSettings(config);
   return [
-    t`Ralph Sprint will write to ${repo} on GitHub, as you. It will tick the boxes of ${each} as their work lands.`,
+    t`Ralph Sprint will write to ${repo} on GitHub, as you.`,
+    issue
+      ? t`It will tick the boxes of #${issue} as their work lands.`
+      : prd
+        ? t`It will tick the boxes of each child of #${prd} as their work lands.`
+        : t`It will tick the boxes of each labelled issue as their work lands.`,
     closeBy === 'runner'
       ? t`When all boxes are ticked, it will list the commits in a comment, and close the issue.`
       : t`When all boxes are ticked, it will list the commits in a comment, and leave the issue for the pull request to close.`,

@@ -34,19 +34,24 @@ export async function chooseConnection(
 ): Promise<ChosenConnection> {
   const key = keys && (await whichKey(prompt, await keys.get(KEY_SECRET)));
   const [{ tracker: configured }, { tracker: current }] = [readConfig(workspace), readSprint(workspace)];
-  const read = <T>(what: string, work: (linear: Linear) => Promise<T>) =>
-    prompt.progress(`Reading ${what} in Linear`, (report, signal) => {
-      const onWait = (seconds: number) => report(`Waiting ${plural(seconds, 'second')} for the rate limit`);
+  const read = <T>(title: string, work: (linear: Linear) => Promise<T>) =>
+    prompt.progress(title, (report, signal) => {
+      const onWait = (seconds: number) => report(`Waiting ${plural(seconds, 'second', 'seconds')} for the rate limit`);
       return work(clientFor(new Secrets(), { token: key, signal, onWait }));
     });
 
-  const teams = await read('the teams', listTeams);
+  const teams = await read(t`Reading the teams in Linear`, listTeams);
   // Linear shows a key only once, so it is saved even if the user backs out after this.
   if (key !== undefined) await keys?.store(KEY_SECRET, key);
   const team = await whichTeam(teams, prompt, choices.team);
   const project = choices.wholeTeam
     ? undefined
-    : await whichProject(await read('the projects', (it) => listProjects(it, team.id)), team, prompt, choices.project);
+    : await whichProject(
+        await read(t`Reading the projects in Linear`, (it) => listProjects(it, team.id)),
+        team,
+        prompt,
+        choices.project,
+      );
   const name = oneLine((project ?? team).name);
   const source = { kind: 'linear', teamId: team.id, ...(project && { projectId: project.id }) } as const;
   const chosen = { name, source, settings: { ...source, projectId: project?.id, projectName: project?.name } };
@@ -55,7 +60,7 @@ export async function chooseConnection(
   const isSame = followed.kind === 'linear' && followed.teamId === team.id && followed.projectId === project?.id;
   if (current?.kind === 'linear' && isSame) return { ...chosen, writes: WRITES };
   if (!(await wantsSprint(name, current !== undefined, prompt, choices.keepSprint))) return chosen;
-  const newSprint = await read('the issues', async (linear) => {
+  const newSprint = await read(t`Reading the issues in Linear`, async (linear) => {
     const tracker = linearTracker(linear, source);
     return { tracker, listing: await tracker.list(NOTHING_KNOWN) };
   });
@@ -115,7 +120,7 @@ async function whichProject(
   prompt: Prompter,
   wanted?: string,
 ): Promise<LinearProject | undefined> {
-  if (wanted !== undefined) return named(t`open project`, projects, wanted);
+  if (wanted !== undefined) return named('project', projects, wanted);
   const whole = {
     value: undefined,
     label: t`All of ${oneLine(team.name)}`,
@@ -160,18 +165,26 @@ function choicesOf<T extends Named>(all: readonly T[]): PromptChoice<T>[] {
   return choices.sort((a, b) => a.label.localeCompare(b.label));
 }
 
-function named<T extends Named>(noun: string, all: readonly T[], wanted: string): T {
+function named<T extends Named>(what: 'team' | 'project', all: readonly T[], wanted: string): T {
   const fits = (text?: string) => text?.toLowerCase() === wanted.toLowerCase();
   const byId = all.filter(({ id, key }) => fits(id) || fits(key));
   const found = byId.length > 0 ? byId : all.filter(({ name }) => fits(name));
   if (found[0] && found.length === 1) return found[0];
   const names = found.length > 0 ? found.map(({ id }) => id) : all.map(({ key, name }) => key ?? `"${oneLine(name)}"`);
+  const kind = found.length > 0 ? 'ambiguous' : 'not-found';
+  const causes = {
+    team: {
+      ambiguous: t`Linear has more than one team called "${wanted}".`,
+      'not-found': t`Linear has no team called "${wanted}".`,
+    },
+    project: {
+      ambiguous: t`Linear has more than one open project called "${wanted}".`,
+      'not-found': t`Linear has no open project called "${wanted}".`,
+    },
+  };
   throw new UserError({
-    kind: found.length > 0 ? 'ambiguous' : 'not-found',
-    cause:
-      found.length > 0
-        ? t`Linear has more than one ${noun} called "${wanted}".`
-        : t`Linear has no ${noun} called "${wanted}".`,
+    kind,
+    cause: causes[what][kind],
     remedy: names.length > 0 ? t`Use one of ${listed(names, 20)}.` : t`Make sure that the key has access to it.`,
   });
 }

@@ -74,7 +74,7 @@ export function Form({ card }: { card: Card }): JSX.Element {
 function Origin({ card: { mirrors } }: { card: Card }) {
   const { tracker } = useBoardContext().board;
   if (mirrors === undefined) return null;
-  const name = tracker ? nameTracker(tracker.source) : t`its tracker`;
+  const name = tracker ? nameTracker(tracker.source) : mirrors;
   // The sentence is translated whole, and then split where the link goes.
   const [before, after] =
     t`The story's title, description, criteria, priority and dependencies come from ${'\0'}, so change them there.`.split(

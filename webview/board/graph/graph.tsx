@@ -5,7 +5,7 @@ import { longestChain, withDependencies } from '../../../src/sprint/graph/chains
 import { withDependants } from '../../../src/sprint/graph/graph';
 import { NODE, type Point } from '../../../src/sprint/graph/graph-cluster';
 import { layOut, neighbourOf, type Direction } from '../../../src/sprint/graph/graph-layout';
-import { listed, plural } from '../../../src/sprint/text';
+import { listed } from '../../../src/sprint/text';
 import { elementId, reveal, useBoardContext } from '../desk';
 import { drag, pan } from '../drag';
 import { handleKey } from '../keys';
@@ -161,7 +161,11 @@ export function Graph(): JSX.Element {
         {chain.length > 0 && (
           <span class="line" title={listed(chain, 30)}>
             <span class="swatch chain" />
-            <span class="clipped">{t`Longest remaining chain: ${plural(chain.length, t`story`, t`stories`)}`}</span>
+            <span class="clipped">
+              {chain.length === 1
+                ? t`Longest remaining chain: 1 story`
+                : t`Longest remaining chain: ${chain.length} stories`}
+            </span>
           </span>
         )}
         <span class="hint clipped">{options.canAct && t`Drag from a story's side to link it, or press D`}</span>

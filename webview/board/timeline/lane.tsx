@@ -173,7 +173,7 @@ function joinAdjacent(bars: readonly Bar[]): Bar[] {
 }
 
 function describeBar({ attempt, phase, from, to }: Bar, title = ''): string {
-  return t`${attempt.story}: ${title}\n${PHASE_NAMES[phase]} for ${duration(to - from)} from ${clock(from)} · ${OUTCOME_NAMES[attempt.outcome]}`;
+  return `${attempt.story}: ${title}\n${PHASE_NAMES[phase]} · ${t`${duration(to - from)} from ${clock(from)}`} · ${OUTCOME_NAMES[attempt.outcome]}`;
 }
 
 /** Returns the text for a screen reader. A running attempt's duration is left out, or it would be read each second. */
