@@ -85,7 +85,7 @@ export class Interruptions {
         });
       case 'billing':
         throw new UserError({
-          kind: 'signed-out',
+          kind: 'billing',
           cause: t`${agent.name} has a billing problem (${message}).`,
           remedy: sentences(
             t`Fix the billing problem or use another account, and run again.`,
@@ -103,7 +103,7 @@ export class Interruptions {
       case 'no-session':
         if (this.mayStartAgain(agent, seconds)) return;
         throw configError(workspace, {
-          kind: 'agent-failed',
+          kind: 'no-session',
           path: ['agent'],
           cause: t`${agent.name} did not open a session. ${message.replace(/\.$/, '')}.`,
           remedy: t`Start the agent in a terminal, so that it can install itself and sign in. Make sure that its command starts it in ACP mode, and run again.`,

@@ -2,7 +2,7 @@
 import '../protocol/translation';
 import { CommanderError } from 'commander';
 import { EXIT } from '../protocol/exit-codes';
-import { toProblem } from '../sprint/problem';
+import { toProblem, type Problem } from '../sprint/problem';
 import { findWorkspace } from '../store/paths';
 import { reservedAround } from '../store/reserved-lanes';
 import { wasCleaned } from '../store/spare-copies';
@@ -25,6 +25,13 @@ async function main(): Promise<void> {
   await program.parseAsync(process.argv, { from: 'node' });
 }
 
+function fail(error: unknown): Problem | undefined {
+  const problem = error instanceof CommanderError ? undefined : toProblem(error);
+  if (problem) printProblem(problem);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.refused;
+  return problem;
+}
+
 // Run by the editor's own program, Node would take an .asar file in a lane for a folder, and fail to remove it.
 Object.assign(process, { noAsar: true });
 
@@ -34,7 +41,5 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 configureFetch();
 compileGrammarsQuickly();
 
-main().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) printProblem(toProblem(error));
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.refused;
-});
+/** Resolves when the command ends, with the problem that it threw, if any. */
+export const ended: Promise<Problem | undefined> = main().then(() => undefined, fail);

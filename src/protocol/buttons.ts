@@ -65,6 +65,7 @@ export function problemButtons({ kind, place }: Problem): CommandButton[] {
     case 'commit-message':
       return [{ title: t`Set Commit Message…`, command: 'setCommitMessage' }, ...openFile];
     case 'signed-out':
+    case 'billing':
       return [{ title: t`Sign In`, command: 'signIn' }];
     case 'no-linear':
       return [{ title: t`Connect Linear`, command: 'connectLinear' }];

@@ -37,6 +37,7 @@ const kindSchema = z.enum([
   'story-running',
   'story-reserved',
   'story-blocked',
+  'landed',
   'not-landed',
   'tracker-owned',
   'wrong-state',
@@ -51,6 +52,7 @@ const kindSchema = z.enum([
   'branch-changed',
   'base-moved',
   'diverged',
+  'uncommitted',
   'edits-in-the-way',
   'git-in-progress',
   'git-locked',
@@ -69,6 +71,8 @@ const kindSchema = z.enum([
   // An agent.
   'no-agent',
   'signed-out',
+  'billing',
+  'no-session',
   'agent-failed',
   'no-report',
   // A server, or another process.

@@ -9,8 +9,8 @@ import { SOLE_REPO, type Story } from '../sprint/stories/stories';
 import { PROGRESS_FILE } from './paths';
 import { appendText, readTextFile } from './text-file';
 
-export function noteBaseline(workspace: string, branch: string, commit: string): void {
-  noteProgress(workspace, `## ${branch}`, [`Baseline: ${commit}`]);
+export function noteBaseline(workspace: string, branch: string, commit: string, repo?: string): void {
+  noteProgress(workspace, repo ? `## ${branch} in ${repo}` : `## ${branch}`, [`Baseline: ${commit}`]);
 }
 
 export function noteLanding(

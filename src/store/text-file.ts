@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { UserError } from '../sprint/problem';
+import { UserError, type ProblemKind } from '../sprint/problem';
 
 export const MAX_FILE_MEGABYTES = 16;
 
@@ -11,8 +11,8 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 /** The text of a file of the user's, or undefined when there is no such file. */
 export function readTextFile(workspace: string, file: string): string | undefined {
   const absolute = path.resolve(workspace, file);
-  const userError = (cause: string, remedy: string) =>
-    new UserError({ kind: 'unreadable-file', cause, remedy, place: { file } });
+  const userError = (cause: string, remedy: string, kind: ProblemKind = 'unreadable-file') =>
+    new UserError({ kind, cause, remedy, place: { file } });
   try {
     const stats = statSync(absolute);
     if (!stats.isFile())
@@ -21,6 +21,7 @@ export function readTextFile(workspace: string, file: string): string | undefine
       throw userError(
         t`The file is over the limit of ${MAX_FILE_MEGABYTES} MB.`,
         t`Move some of its content to another file.`,
+        'too-large',
       );
     }
     return utf8.decode(readFileSync(absolute));

@@ -58,7 +58,7 @@ describePosix('the choice of agent', () => {
       stories: [{ id: 'A', agent: named('own') }, 'B'],
       config: { agent: named('usual') },
     });
-    assert.match((await project.ralph('run', '--model', 'opus').exits(2)).stderr, /cannot choose a model for usual/);
+    await project.refuses(['run', '--model', 'opus'], 'unsupported', 'usual');
     assert.match((await project.ralph('run', '--agent', 'clod').exits(2)).stderr, /Allowed choices are auto, claude/);
     const { stdout } = await project.ralph('run', '1', '--agent', 'claude', '--model', 'opus').exits(3);
     assert.match(stdout, /with Claude Code \(opus\)/);
@@ -70,10 +70,10 @@ describePosix('the choice of agent', () => {
   it('refuses an agent that is not installed before any has run, and says where it is named', async () => {
     const missing = { kind: 'codex' as const, path: '/nowhere/codex' };
     const project = createProject({ stories: ['A', { id: 'B', agent: missing }] });
-    assert.match((await project.ralph('run').exits(2)).stderr, /^\.ralph\/stories\.json:14:\d+: .*\/nowhere\/codex/);
+    await project.refuses('run', 'no-agent', '.ralph/stories.json:14', '/nowhere/codex');
     project.writeStories(['A']);
     project.configure({ fallback: [missing] });
-    assert.match((await project.ralph('run').exits(2)).stderr, /^\.ralph\/config\.json:\d+:\d+: .*\/nowhere\/codex/);
+    await project.refuses('run', 'no-agent', /\.ralph\/config\.json:\d+:\d+/, '/nowhere/codex');
     assert.deepEqual(project.stage.turns(), []);
   });
 
@@ -86,7 +86,7 @@ describePosix('the choice of agent', () => {
       '../home/.profile': 'printf "Welcome"; PATH="$HOME/tools"; export PATH\n',
     });
     project.limitPrograms('git', 'sh', 'mkdir', 'grep', 'sed');
-    assert.equal(await project.refusal(), 'no-agent');
+    await project.refuses('run', 'no-agent');
     project.env.SHELL = '/bin/sh';
     assert.match((await project.ralph('run').exits(0)).stdout, /with Claude Code/);
   });
@@ -98,7 +98,7 @@ describePosix('the choice of agent', () => {
     const { stdout } = await project.ralph('run').exits(0);
     assert.match(
       stdout,
-      /^! A command agent reports no cost\. "limits\.costUsd" cannot be enforced for this agent\.$/m,
+      /^! A command agent reports no cost\. The cost limit \("limits\.costUsd"\) cannot be enforced for this agent\.$/m,
     );
   });
 });

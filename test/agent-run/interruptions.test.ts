@@ -38,7 +38,7 @@ describe("an agent's trouble", () => {
 
     const waiting = projectWithClaude({ stories: [] });
     scriptRole(waiting, 'planner', LIMIT);
-    assert.match((await waiting.ralph('quick-plan', 'Bills').exits(2)).stderr, /failed as the planner/);
+    await waiting.refuses(['quick-plan', 'Bills'], 'agent-failed', 'planner');
   });
 
   it('resumes in a later run too, and starts afresh once the user has said more or the conversation is gone', async () => {
@@ -78,18 +78,19 @@ describe("an agent's trouble", () => {
     assert.deepEqual(await project.board(), { A: 'ready 0' });
   });
 
-  for (const [name, script, said] of [
+  for (const [name, script, ...refusal] of [
     [
       'a login that is lost in mid-sprint, though the agent exits 0',
       'replay not-logged-in',
-      /not signed in.*claude auth login/,
+      'signed-out',
+      /claude auth login/,
     ],
-    ['a refused key, without sitting through its retries', 'replay slow-401 5q; exec hold retries', /not signed in/],
-    ['a billing error', 'replay quota; exit 1', /has a billing problem \(Credit balance is too low\)/],
+    ['a refused key, without sitting through its retries', 'replay slow-401 5q; exec hold retries', 'signed-out'],
+    ['a billing error', 'replay quota; exit 1', 'billing', 'Credit balance is too low'],
   ] as const) {
     it(`invariant 6: the run ends at ${name}`, async () => {
       const project = projectWithClaude({ stories: ['A', 'B', 'C'], agent: { A: DONE, B: script } });
-      assert.match((await project.ralph('run').exits(2)).stderr, said);
+      await project.refuses('run', ...refusal);
       assert.deepEqual(await project.board(), { A: 'done verified 1', B: 'ready 0', C: 'ready 0' });
       assert.deepEqual(await project.processes(), []);
     });
@@ -98,7 +99,7 @@ describe("an agent's trouble", () => {
   it('invariant 6: three instant failures in a row end the run, whatever their words, and fewer cost nothing', async () => {
     const dies = 'echo "Kaputt" >&2; exit 1';
     const project = createProject({ stories: ['A', 'B'], agent: { A: [dies, dies, 'work'], B: dies } });
-    assert.match((await project.ralph('run').exits(2)).stderr, /failed immediately, 3 times in a row.*Kaputt/);
+    await project.refuses('run', 'agent-failed', '3', 'Kaputt');
     assert.deepEqual(project.stage.turns(), ['A#1', 'A#1', 'A#1', 'B#1', 'B#1', 'B#1']);
     assert.deepEqual(await project.board(), { A: 'done verified 1', B: 'ready 0' });
   });

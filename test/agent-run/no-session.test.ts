@@ -3,6 +3,7 @@ import { Interruptions } from '../../src/agent-run/interruptions';
 import { resolveAgent } from '../../src/agent-run/resolved-agent';
 import { openProject } from '../../src/project/project';
 import { createProject } from '../support/engine/project';
+import { assertRefused } from '../support/problems';
 
 const MUTE = { kind: 'acp' as const, name: 'Mute', command: ['sh', '-c', 'cat > /dev/null'] };
 
@@ -17,7 +18,7 @@ describe('an ACP agent that opens no session', () => {
   it("invariant 6: as the reviewer, leaves the story's work waiting for the gate", async () => {
     const reviewer = { ...MUTE, command: ['sh', '-c', 'echo Unknown flag >&2; exit 64'] };
     const project = createProject({ config: { review: { agent: true }, roles: { reviewer } } });
-    assert.match((await project.ralph('run').exits(2)).stderr, /Mute did not open a session.*Unknown flag/);
+    await project.refuses('run', 'no-session', 'Mute', 'Unknown flag');
     assert.deepEqual([await project.board(), project.stage.turns()], [{ A: 'ready 0' }, ['A#1']]);
   });
 
@@ -27,11 +28,11 @@ describe('an ACP agent that opens no session', () => {
     const agent = resolveAgent(MUTE, project.workspace);
     const miss = (interruptions: Interruptions, seconds: number) => () =>
       interruptions.handle(agent, 'A', { kind: 'no-session', text: '', seconds });
-    assert.throws(miss(new Interruptions(opened), 50), /did not open a session/);
+    assertRefused(miss(new Interruptions(opened), 50), 'no-session');
 
     const interruptions = new Interruptions(opened);
     interruptions.noteProgress('builder', agent);
     for (const seconds of [50, 50, 50, 0]) miss(interruptions, seconds)();
-    assert.throws(miss(interruptions, 0), /did not open a session/);
+    assertRefused(miss(interruptions, 0), 'no-session');
   });
 });

@@ -36,7 +36,7 @@ describePosix("an agent's request for a permission", () => {
     );
     assert.match((await project.ralph('run').exits(1)).stdout, /Denied: nobody answered/);
     assert.deepEqual([answersIn(project), await project.board()], [['reject_once'], { A: 'needs-you denied 1' }]);
-    assert.match((await project.ralph('permit', 'A', 'once').exits(2)).stderr, /not asking for permission/);
+    await project.refuses(['permit', 'A', 'once'], 'nothing-to-do', 'A');
   });
 
   it('holds up no stop', async () => {

@@ -7,11 +7,11 @@ import { createProject, Project } from '../support/engine/project';
 const BAD_INPUT: Record<string, [spoil: (project: Project) => void, message: RegExp]> = {
   'a malformed file': [
     (project) => project.write({ '.ralph/stories.json': '{\n"stories": [\n{ "id": "A" "title": "A" }]}' }),
-    /^\.ralph\/stories\.json:3:13: .*comma.*\. \w.*\.$/i,
+    /^A comma .*\. \w.*\. \(\.ralph\/stories\.json:3:13\)$/,
   ],
   'an unknown key': [
     (project) => project.write({ '.ralph/config.json': '{\n"checkScript": "true",\n"setupScrip": "true"\n}' }),
-    /^\.ralph\/config\.json:3:1: .*"setupScrip".*"setupScript"/,
+    /^The key "setupScrip".*"setupScript".* \(\.ralph\/config\.json:3:1\)$/,
   ],
   'a cycle': [
     (project) =>
@@ -19,7 +19,7 @@ const BAD_INPUT: Record<string, [spoil: (project: Project) => void, message: Reg
         { id: 'A', dependsOn: ['B'] },
         { id: 'B', dependsOn: ['A'] },
       ]),
-    /^\.ralph\/stories\.json:\d+:\d+: .*A.*B.*\. Remove/,
+    /^These stories .*A.*B.*\. Remove.* \(\.ralph\/stories\.json:\d+:\d+\)$/,
   ],
   'no settings': [
     (project) => rmSync(project.path('.ralph/config.json')),
@@ -39,7 +39,7 @@ const BAD_INPUT: Record<string, [spoil: (project: Project) => void, message: Reg
       project.limitPrograms('git');
       project.configure({ agent: 'auto' });
     },
-    /^\.ralph\/config\.json:2:\d+: No .*agent.*Install/,
+    /^No .*agent.*Install.* \(\.ralph\/config\.json:2:\d+\)$/,
   ],
 };
 
@@ -65,7 +65,7 @@ describe('the command', () => {
     const project = createProject();
     assert.match((await project.ralph('rnu').exits(2)).stderr, /unknown command 'rnu'[^]*--help/);
     assert.match((await project.ralph('run', '0').exits(2)).stderr, /whole number of iterations/);
-    assert.match((await project.ralph('retry', 'Z').exits(2)).stderr, /No story has the id "Z"/);
+    await project.refuses(['retry', 'Z'], 'not-found', '"Z"');
     assert.deepEqual(project.stage.turns(), []);
   });
 

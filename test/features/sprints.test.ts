@@ -67,18 +67,18 @@ describe('several sprints', () => {
     await project.ralph('new-sprint', 'Next').exits(0);
     const [name] = archive(project);
     assert.equal(project.read(`.ralph/archive/${name}/stories.json`), '{ "stories": [');
-    assert.match((await project.ralph('switch-sprint', name).exits(2)).stderr, /archive\/.*stories\.json:1:/);
-    assert.match((await project.ralph('switch-sprint', '../..').exits(2)).stderr, /No archived sprint is called/);
+    await project.refuses(['switch-sprint', name], 'invalid-syntax', /archive\/.*stories\.json:1:/);
+    await project.refuses(['switch-sprint', '../..'], 'not-found', '"../.."');
   });
 
   it('are not changed under a running loop, or under a story that is with the user', async () => {
     const project = createProject({ agent: { A: 'hold A' } });
     const run = project.ralph('run');
     await project.stage.held('A');
-    assert.match((await project.ralph('new-sprint', 'Next').exits(2)).stderr, /The loop is running/);
+    await project.refuses(['new-sprint', 'Next'], 'busy');
     await run.signal('SIGTERM').exits(130);
     await project.ralph('open-lane', 'A').exits(0);
-    assert.match((await project.ralph('new-sprint', 'Next').exits(2)).stderr, /A is reserved for you/);
+    await project.refuses(['new-sprint', 'Next'], 'story-reserved', 'A');
   });
 });
 

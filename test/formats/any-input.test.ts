@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { findGraphFault } from '../../src/sprint/graph/graph';
 import { UserError } from '../../src/sprint/problem';
 import { MAX_STORIES, storiesSchema, toSprint } from '../../src/sprint/stories/stories';
+import { assertRefused } from '../support/problems';
 import { importedAlone } from '../support/task-files';
 
 const SEEDED = { seed: 6021, numRuns: 600 };
@@ -73,16 +74,18 @@ describe('importing any input', () => {
   const many = (line: (n: number) => string, count: number) =>
     Array.from({ length: count }, (_, n) => line(n)).join('\n');
   const parallel = (phase: number) => `## ${phase}\n${many((n) => `- [ ] T${phase}00${n} [P] Dig`, 500)}\n`;
-  for (const [what, file, content, message] of [
-    ['too many tasks', 'a.json', { tasks: Array(MAX_STORIES + 1).fill('Dig') }, /over the limit of 10000/],
-    ['too many boxes', 'a.md', many(() => '- [ ] Dig', MAX_STORIES + 1), /more than 10000 tasks/],
-    ['too many lines', 'a.jsonl', many(() => '{}', MAX_STORIES + 1), /more than 10000 tasks/],
-    ['too much text', 'a.yml', `a: ${'b'.repeat(2_000_000)}`, /over the limit/],
-    ['deep lists', 'a.md', '- '.repeat(50_000), /nested too deeply/],
-    ['deep JSON', 'a.json', '['.repeat(50_000), /nested more than/],
-    ['deep YAML', 'a.yml', '[ '.repeat(50_000), /nested too deeply/],
-    ['too many dependencies', 'a.md', parallel(1) + parallel(2), /more than 200000 dependencies/],
+  for (const [what, file, content, data] of [
+    ['too many tasks', 'a.json', { tasks: Array(MAX_STORIES + 1).fill('Dig') }, '10000'],
+    ['too many boxes', 'a.md', many(() => '- [ ] Dig', MAX_STORIES + 1), '10000'],
+    ['too many lines', 'a.jsonl', many(() => '{}', MAX_STORIES + 1), '10000'],
+    ['too much text', 'a.yml', `a: ${'b'.repeat(2_000_000)}`, 'YAML'],
+    ['deep lists', 'a.md', '- '.repeat(50_000), 'nested'],
+    ['deep JSON', 'a.json', '['.repeat(50_000), '100'],
+    ['deep YAML', 'a.yml', '[ '.repeat(50_000), 'nested'],
+    ['too many dependencies', 'a.md', parallel(1) + parallel(2), '200000'],
   ] as const) {
-    it(`refuses ${what} quickly`, () => assert.throws(() => importedAlone(file, content), message)).timeout(5000);
+    it(`refuses ${what} quickly`, () => assertRefused(() => importedAlone(file, content), 'too-large', data)).timeout(
+      5000,
+    );
   }
 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { assertRefused } from '../support/problems';
 import { imported, importedAlone } from '../support/task-files';
 
 const lines = (...all: string[]) => all.join('\n');
@@ -112,7 +113,7 @@ describe('importing Markdown', () => {
   it("reads a prompt's task lines, and not its stop marker", () => {
     const prompt = lines('Make a garden.', 'Task: Dig', '', '1. Rake', '', '- [ ] Sow', '- [x] TASK_COMPLETE');
     assert.deepEqual(titles(importedAlone('PROMPT.md', prompt)), ['Dig', 'Rake', 'Sow']);
-    assert.throws(() => importedAlone('PROMPT.md', 'Make a garden.'), /not a task list/);
+    assertRefused(() => importedAlone('PROMPT.md', 'Make a garden.'), 'not-tasks');
   });
 
   it('reads a folder of Backlog.md tasks, or of checklists', () => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { assertRefused } from '../support/problems';
 import { imported, importedAlone } from '../support/task-files';
 
 const lines = (...all: string[]) => all.join('\n');
@@ -133,11 +134,12 @@ describe('importing from OpenSpec', () => {
   }
 
   it('refuses a change with no tasks, and several changes', () => {
-    assert.throws(() => imported(change, proposal), /proposal\.md: This OpenSpec change has no tasks/);
+    assertRefused(() => imported(change, proposal), 'not-tasks', 'proposal.md', 'OpenSpec');
     const two = { ...files, 'openspec/changes/add-lids/proposal.md': 'Lids.' };
-    assert.throws(
+    assertRefused(
       () => imported('openspec', two),
-      /one of: openspec\/changes\/add-labels, openspec\/changes\/add-lids/,
+      'ambiguous',
+      'openspec/changes/add-labels, openspec/changes/add-lids',
     );
   });
 });
@@ -326,14 +328,14 @@ describe('importing from Backlog.md', () => {
 });
 
 describe("a tracker's CSV export", () => {
-  for (const [header, message] of [
-    ['\uFEFFSummary,Issue key,Issue id,Status', /from Jira/],
-    ['Issue Type;Summary;Status', /from Jira/],
-    ['"ID","Team","Title","Description","Cycle Number"', /from Linear/],
-    ['Name,Weight', /a CSV table/],
+  for (const [header, name] of [
+    ['\uFEFFSummary,Issue key,Issue id,Status', 'Jira'],
+    ['Issue Type;Summary;Status', 'Jira'],
+    ['"ID","Team","Title","Description","Cycle Number"', 'Linear'],
+    ['Name,Weight', 'CSV table'],
   ] as const) {
     it(`is named by its header: ${header}`, () => {
-      assert.throws(() => importedAlone('export.csv', `${header}\r\n"Jam\n- [ ] Stir",A-1`), message);
+      assertRefused(() => importedAlone('export.csv', `${header}\r\n"Jam\n- [ ] Stir",A-1`), 'not-tasks', name);
     });
   }
 });

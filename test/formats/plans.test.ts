@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { assertRefused } from '../support/problems';
 import { imported, importedAlone, type Imported } from '../support/task-files';
 
 const FENCE = '```';
@@ -230,7 +231,7 @@ describe('what is not built', () => {
   });
 
   it('is not a list of benefits with ticks', () => {
-    assert.throws(() => plan('## Benefits', '- ✅ Warm', '- ❌ Costly'), /not a task list/);
+    assertRefused(() => plan('## Benefits', '- ✅ Warm', '- ❌ Costly'), 'not-tasks');
   });
 });
 

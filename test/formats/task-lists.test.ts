@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { assertRefused } from '../support/problems';
 import { imported, importedAlone } from '../support/task-files';
 
 const list = (value: unknown) => importedAlone('prd.json', value);
@@ -98,18 +99,14 @@ describe('importing a list of tasks', () => {
     assert.equal(importedAlone('tasks.yaml', `tasks:\n${groups.join('\n')}`).shape, 'S-1 S-2<S-1 S-3<S-1 S-4<S-2,S-3');
   });
 
-  for (const [what, value, message] of [
-    [
-      'a product document',
-      { name: 'Bakery', features: [{ name: 'Orders', description: 'Online' }] },
-      /not a task list/,
-    ],
-    ["an editor's tasks", { version: '2.0.0', tasks: [{ label: 'build' }] }, /Item 1 of the list has no title/],
-    ['two lists', { stories: [task(1)], tasks: [task(2)] }, /several lists.*"stories", "tasks"/],
-    ['a cycle', { tasks: [task(1, { dependsOn: [2] }), task(2, { dependsOn: [1] })] }, /wait for each other/],
-    ['broken JSON', '{\n"tasks": [1 2]}', /prd\.json:2:\d+: A comma is missing/],
+  for (const [what, value, ...refusal] of [
+    ['a product document', { name: 'Bakery', features: [{ name: 'Orders', description: 'Online' }] }, 'not-tasks'],
+    ["an editor's tasks", { version: '2.0.0', tasks: [{ label: 'build' }] }, 'missing-value', '1', '"title"'],
+    ['two lists', { stories: [task(1)], tasks: [task(2)] }, 'ambiguous', '"stories", "tasks"'],
+    ['a cycle', { tasks: [task(1, { dependsOn: [2] }), task(2, { dependsOn: [1] })] }, 'dependency-cycle'],
+    ['broken JSON', '{\n"tasks": [1 2]}', 'invalid-syntax', 'prd.json:2'],
   ] as const) {
-    it(`refuses ${what}`, () => assert.throws(() => list(value), message));
+    it(`refuses ${what}`, () => assertRefused(() => list(value), ...refusal));
   }
 });
 
@@ -127,7 +124,7 @@ describe('importing from Task Master', () => {
 
   it('asks for a tag when there is no master', () => {
     const tags = { rye: tag(task(1)), spelt: tag(task(5)) };
-    assert.throws(() => list(tags), /Use --tag with one of: rye, spelt/);
+    assertRefused(() => list(tags), 'not-found', '--tag', 'rye, spelt');
     assert.equal(importedAlone('tasks.json', tags, { tag: 'spelt' }).shape, '5');
     assert.equal(list({ rye: tags.rye }).shape, '1');
   });
@@ -179,6 +176,6 @@ describe('importing from ralphctl', () => {
   }
 
   it('refuses to guess the repositories of a file that was moved', () => {
-    assert.throws(() => list({ schemaVersion: 2, tasks }), /no project lists "r1"/);
+    assertRefused(() => list({ schemaVersion: 2, tasks }), 'not-found', '"r1"');
   });
 });

@@ -220,11 +220,11 @@ describe('cache', () => {
       config: { cache: ['dist'], checkScript: BUILD },
       agent: { A: RENAME },
     });
-    assert.equal(await project.refusal(), 'red-check');
+    await project.refuses('run', 'red-check');
     assert.deepEqual(await project.board(), { A: 'done 1' });
     assert.match((await project.ralph('report').exits(0)).stdout, /failed a check without the cache/);
-    await project.ralph('run').exits(2);
-    assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /The check failed on .* without the cache/);
+    await project.refuses('run', 'red-check');
+    await project.refuses(['close', '--merge'], 'cannot-ship', '"cache"');
 
     project.commitToSprint({ 'src/main.sh': '. dist/maths.sh\n' });
     await project.ralph('run').exits(0);
@@ -238,12 +238,12 @@ describe('cache', () => {
       config: { cache: ['dist'], checkScript: BUILD },
       agent: { A: RENAME },
     });
-    await project.ralph('run').exits(2);
+    await project.refuses('run', 'red-check');
     project.commit({ 'src/more.txt': '' });
     project.git('rebase', '-q', 'main', BRANCH);
     project.git('switch', '-q', 'main');
-    assert.equal(await project.refusal(), 'red-check');
-    await project.ralph('close', '--merge').exits(2);
+    await project.refuses('run', 'red-check');
+    await project.refuses(['close', '--merge'], 'cannot-ship');
   });
 
   it('leaves the last check to the next run after a stop, and verifies again after a fault of the machine', async () => {
@@ -254,8 +254,8 @@ describe('cache', () => {
     await run.signal('SIGTERM').exits(130);
 
     project.write({ '../stage/down': '' });
-    await project.ralph('close', '--merge').exits(2);
-    await project.ralph('run').exits(2);
+    await project.refuses(['close', '--merge'], 'cannot-ship');
+    await project.refuses('run', 'red-check');
     project.removeFiles('../stage/down');
     await project.ralph('run').exits(0);
     assert.deepEqual(await project.board(), { A: 'done verified 1' });
@@ -263,10 +263,7 @@ describe('cache', () => {
 
   it('must name a path inside the project', async () => {
     for (const name of ['/tmp/target', '../target', '~/.cache', 'C:\\target', '.', '**']) {
-      const { stderr } = await createProject({ config: { cache: [name] } })
-        .ralph('run')
-        .exits(2);
-      assert.match(stderr, /a path inside the project/, name);
+      await createProject({ config: { cache: [name] } }).refuses('run', 'invalid-value', '"cache[0]"');
     }
   });
 });

@@ -4,7 +4,8 @@ import { BUILDER_TEMPLATE, builderPrompt, type BuilderBrief } from '../../src/pr
 import { reportSchema } from '../../src/sprint/journal/report';
 import { configSchema } from '../../src/sprint/settings/config';
 import type { StoryEntry } from '../../src/sprint/stories/stories';
-import { boardOf, cases, failureOf, landed, refusalOf, sprintOf } from '../support/builders';
+import { boardOf, cases, failureOf, landed, sprintOf } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 type Parts = Partial<Omit<BuilderBrief, 'story' | 'record'>> & {
   story?: Partial<StoryEntry>;
@@ -149,10 +150,7 @@ describe("the builder's prompt", () => {
   });
 
   it('invariant 9: a template that is over the limit by itself is refused', () => {
-    assert.match(
-      refusalOf(() => promptOf({}, 'x'.repeat(33_000))),
-      /^builder\.md: .* over the limit of 32 KB\. Shorten/,
-    );
+    assertRefused(() => promptOf({}, 'x'.repeat(33_000)), 'too-large', 'builder.md', '32 KB');
   });
 
   it('invariant 10: text with tags or fences stays text', () => {

@@ -20,19 +20,22 @@ cases<[string, RegExp]>(
   {
     'for an unknown value': [
       'a\r\n{{gaol}}\r\nb',
-      /^own\.md:2: {{gaol}} is not a known value\. Use one of id, goal, notes\.$/,
+      /^{{gaol}} is not a known value\. Use one of id, goal, notes\. \(own\.md:2\)$/,
     ],
-    'for one in a part that is left out': ['{{#notes}}\n\n{{x}}\n{{/notes}}', /^own\.md:3: {{x}} /],
+    'for one in a part that is left out': ['{{#notes}}\n\n{{x}}\n{{/notes}}', /^{{x}} .*\(own\.md:3\)$/],
     'for a part that is never closed': [
       'a\n{{#goal}}\n{{#goal}}b{{/goal}}\nc\n',
-      /^own\.md:2: Unclosed section "goal"\. Close/,
+      /^Unclosed section "goal"\. Close.*\(own\.md:2\)$/,
     ],
-    'for one inside another': ['{{#id}}\n{{^goal}}\nb\n{{/id}}\n', /^own\.md:2: Unclosed section "goal"/],
-    'for a part that was never opened': ['a\n{{/goal}}\nb\n', /^own\.md:2: Unopened section "goal"/],
-    'for a last tag that is not closed': ['{{id}}\n{{goal}\nb\n', /^own\.md:2: Unclosed tag\. Close each {{ with }}/],
+    'for one inside another': ['{{#id}}\n{{^goal}}\nb\n{{/id}}\n', /^Unclosed section "goal".*\(own\.md:2\)$/],
+    'for a part that was never opened': ['a\n{{/goal}}\nb\n', /^Unopened section "goal".*\(own\.md:2\)$/],
+    'for a last tag that is not closed': [
+      '{{id}}\n{{goal}\nb\n',
+      /^Unclosed tag\. Close each {{ with }}.*\(own\.md:2\)$/,
+    ],
     'for a tag that runs into the next': [
       'a\n{{goal}\nb\n{{id}}\n',
-      /^own\.md:2: Unclosed tag\. Close each {{ with }}/,
+      /^Unclosed tag\. Close each {{ with }}.*\(own\.md:2\)$/,
     ],
   },
 );

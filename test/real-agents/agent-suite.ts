@@ -69,7 +69,7 @@ export function itIsAnAgent(sprint: ReturnType<typeof realAgentFixture>): void {
 
   it('ends the run at a lost login', async () => {
     const { project } = await sprint(() => ({ kind: 'unauthorized' }));
-    assert.match((await project.ralph('run').exits(2)).stderr, /not signed in/);
+    await project.refuses('run', 'signed-out');
     assert.deepEqual(await project.board(), { A: 'ready 0' });
   });
 

@@ -77,9 +77,8 @@ describe('Claude Code in trouble', () => {
   it('ends the run at a refused key, and warns a subscriber of that key', async () => {
     const project = await sprint(() => ({ kind: 'unauthorized' }), {}, 'subscription');
     project.env.ANTHROPIC_API_KEY = 'made-up-for-tests';
-    const { stdout, stderr } = await project.ralph('run').exits(2);
+    const { stdout } = await project.refuses('run', 'signed-out');
     assert.match(stdout, /would pay for API usage/);
-    assert.match(stderr, /not signed in/);
     assert.deepEqual(await project.board(), { A: 'ready 0' });
   });
 });

@@ -33,7 +33,7 @@ describe('hooks in a lane', () => {
       project.env.PATH = [await installPackage(spec, ['--ignore-scripts']), project.env.PATH].join(path.delimiter);
       execFileSync(install[0], install.slice(1), { cwd: project.root, env: project.env });
 
-      assert.match((await project.ralph('run').exits(2)).stderr, /a type, please/);
+      await project.refuses('run', 'commit-message', 'a type, please');
       assert.deepEqual(project.stage.turns(), []);
 
       project.configure({ setupScript, commitMessage: 'feat: {title}' });

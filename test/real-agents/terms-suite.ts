@@ -89,6 +89,6 @@ export function itKnowsItsAccount(sprint: Sprint, tokensSoFar?: number): void {
 
   it('ends the run when the account cannot pay', async () => {
     const { project } = await sprint(() => ({ kind: 'billing' }));
-    assert.match((await project.ralph('run').exits(2)).stderr, /has a billing problem/);
+    await project.refuses('run', 'billing');
   });
 }

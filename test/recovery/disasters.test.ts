@@ -100,7 +100,7 @@ describe('deleting the lanes', () => {
     const [project, run] = await inSecondTurn(COMMIT_TO_SPRINT);
     rmSync(project.path('../state'), { recursive: true });
     project.stage.release('B');
-    assert.match((await run.exits(2)).stderr, /^The lane was deleted during the run/);
+    await project.refuses(run, 'deleted', 'lane');
     await finishBoth(project);
   });
 
@@ -119,7 +119,7 @@ describe('deleting the lanes', () => {
     await project.stage.held('check');
     rmSync(project.path('../state'), { recursive: true });
     project.stage.release('check');
-    assert.match((await run.exits(2)).stderr, /^The lane was deleted during the run/);
+    await project.refuses(run, 'deleted', 'lane');
 
     await project.ralph('run').exits(0);
     await audit(project, { A: 'done verified 1' }, ['A']);
@@ -141,7 +141,7 @@ describe('deleting files in .ralph', () => {
       const [project, run] = await inSecondTurn();
       const stories = project.read('.ralph/stories.json');
       remove(project, name);
-      assert.match((await run.exits(2)).stderr, /^\.ralph\/run was deleted during the run/);
+      await project.refuses(run, 'deleted', '.ralph/run');
       assert.equal(project.read('.ralph/stories.json'), stories);
       await finishBoth(project);
     });

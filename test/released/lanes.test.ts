@@ -109,7 +109,7 @@ describe('a lane of 0.1.0', () => {
 
   it('is left as it is by a dry run of clean', async () => {
     const { project } = await oldLane(1, false);
-    assert.match((await project.ralph('clean', '--dry-run').exits(0)).stdout, /version 0\.1\.0 created it/);
+    assert.match((await project.ralph('clean', '--dry-run').exits(0)).stdout, /Version 0\.1\.0 created it/);
     assert.match(project.git('worktree', 'list'), /\n/);
   });
 

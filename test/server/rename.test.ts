@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { prepareRename, rename } from '../../src/server/rename';
 import type { SprintEvent } from '../../src/sprint/journal/events';
-import { built, cases, failureOf, landed, refusalOf, setBack } from '../support/builders';
+import type { ProblemKind } from '../../src/sprint/problem';
+import { built, cases, failureOf, landed, setBack } from '../support/builders';
+import { assertRefused } from '../support/problems';
 import { around, edited, fileOf, open, story } from './documents';
 
 function renamed(text: string, name: string, surroundings = around()): string {
@@ -30,39 +32,30 @@ describe('rename', () => {
   });
 
   it('invariant 7: does not take an unreadable journal for an empty one', () => {
-    const refusal = refusalOf(() => renamed(two, 'C', { ...around(), sprintState: undefined }));
-    assert.match(refusal, /journal cannot be read/);
+    assertRefused(() => renamed(two, 'C', { ...around(), sprintState: undefined }), 'unreadable-file');
   });
 });
 
-cases<[name: string, refusal: RegExp]>(
+cases<[name: string, kind: ProblemKind]>(
   'rename refuses a name',
-  ([name, refusal]) =>
-    assert.match(
-      refusalOf(() => renamed(two, name, around(landed('Deleted')))),
-      refusal,
-    ),
+  ([name, kind]) => assertRefused(() => renamed(two, name, around(landed('Deleted'))), kind),
   {
-    'that is taken': [' B', /Another story has that id/],
-    'that is blank': [' ', /one line of 1 to 100/],
-    'that is too long': ['x'.repeat(101), /one line of 1 to 100/],
-    'with a control character': ['a\tb', /one line of 1 to 100/],
-    'that the journal knows': ['Deleted', /inherit its history/],
+    'that is taken': [' B', 'duplicate'],
+    'that is blank': [' ', 'invalid-input'],
+    'that is too long': ['x'.repeat(101), 'invalid-input'],
+    'with a control character': ['a\tb', 'invalid-input'],
+    'that the journal knows': ['Deleted', 'already-exists'],
   },
 );
 
-cases<[text: string, events: SprintEvent[], refusal: RegExp]>(
+cases<[text: string, events: SprintEvent[], kind: ProblemKind]>(
   'rename refuses at once',
-  ([text, events, refusal]) =>
-    assert.match(
-      refusalOf(() => prepareRename(...open(text), around(events))),
-      refusal,
-    ),
+  ([text, events, kind]) => assertRefused(() => prepareRename(...open(text), around(events)), kind),
   {
-    'a story that has landed': [two, landed('A'), /has landed/],
-    'a story that is running': [two, built('A'), /is in progress/],
-    'a story that has been tried': [two, setBack('A', { counts: true, failure: failureOf() }), /would be lost/],
-    'an unknown id': [fileOf(story('A', '"dependsOn": ["|X"]')), [], /No story has/],
-    'what is no id': [fileOf(story('A', '"notes": "|A"')), [], /Only a story's id/],
+    'a story that has landed': [two, landed('A'), 'landed'],
+    'a story that is running': [two, built('A'), 'story-running'],
+    'a story that has been tried': [two, setBack('A', { counts: true, failure: failureOf() }), 'wrong-state'],
+    'an unknown id': [fileOf(story('A', '"dependsOn": ["|X"]')), [], 'not-found'],
+    'what is no id': [fileOf(story('A', '"notes": "|A"')), [], 'unsupported'],
   },
 );

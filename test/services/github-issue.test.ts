@@ -166,7 +166,7 @@ describe('a single GitHub issue', function () {
     const location = `${github.origin}/api/v3/repos/${SHOP}/issues/2`;
     github.fail({ on: /issues\/1$/, status: 301, headers: { location }, times: 100 });
     project.stage.release('first');
-    assert.match((await run.exits(2)).stderr, /has no issue #1.*moved or deleted/);
+    await project.refuses(run, 'not-found', '#1');
     assert.ok(github.requests.every((request) => request.startsWith('GET')));
 
     await project.ralph('close', '--create-pr').exits(0);
@@ -220,18 +220,17 @@ describe('a single GitHub issue', function () {
     await issues.open('Tips');
     await issues.change((await issues.open('Old')).number, { state: 'closed' });
     github.relations.pulls.push(await issues.open('A pull request'));
-    const refusal = async (...args: string[]) => (await project.ralph('issue', ...args).exits(2)).stderr;
     const before = project.read('.ralph/stories.json');
 
-    assert.match(await refusal('1'), /1 unfinished story\. Use --archive/);
-    assert.match(await refusal('1', '--prd', '--archive'), /The PRD #1 has no child issues/);
-    assert.match(await refusal('2', '--archive'), /#2 is closed/);
-    assert.match(await refusal('3', '--archive'), /acme\/shop has no issue #3/);
-    assert.match(await refusal('gone.md', '--archive'), /gone\.md does not exist/);
+    await project.refuses(['issue', '1'], 'needs-terminal', '--archive');
+    await project.refuses(['issue', '1', '--prd', '--archive'], 'nothing-to-do', '#1');
+    await project.refuses(['issue', '2', '--archive'], 'closed-issue', '#2');
+    await project.refuses(['issue', '3', '--archive'], 'not-found', 'acme/shop', '#3');
+    assert.match((await project.ralph('issue', 'gone.md', '--archive').exits(2)).stderr, /gone\.md does not exist/);
     project.env.GH_TOKEN = `${TOKEN}-expired`;
-    assert.match(await refusal('1', '--archive'), /answered 401.*renew the token/);
+    await project.refuses(['issue', '1', '--archive'], 'server-refused', '401', 'token');
     project.env.GH_TOKEN = '';
-    assert.match(await refusal('1', '--archive'), /You are not signed in to 127\.0\.0\.1/);
+    await project.refuses(['issue', '1', '--archive'], 'no-token', '127.0.0.1');
     assert.equal(project.read('.ralph/stories.json'), before);
   });
 });

@@ -18,13 +18,13 @@ describeWithLinear('ralph-sprint linear', () => {
     const settings = () => JSON.parse(files()[0]).tracker;
 
     const before = files();
-    for (const [args, words] of [
-      [[], /"Engineering", "Operations".*Use --team/],
-      [['--team', 'QA'], /no team called "QA"\. Use one of OPS, ENG\./],
-      [['--team', 'eng'], /Use --project or --whole-team/],
-      [['--team', 'eng', '--project', 'Old'], /no open project called "Old"\. Use one of "Shop"\./],
+    for (const [args, ...refusal] of [
+      [[], 'needs-terminal', '"Engineering", "Operations"', '--team'],
+      [['--team', 'QA'], 'not-found', '"QA"', 'OPS, ENG.'],
+      [['--team', 'eng'], 'needs-terminal', '--project', '--whole-team'],
+      [['--team', 'eng', '--project', 'Old'], 'not-found', '"Old"', '"Shop".'],
     ] as const)
-      assert.match((await connect(...args).exits(2)).stderr, words);
+      await project.refuses(['linear', 'connect', ...args], ...refusal);
     assert.deepEqual(files(), before);
 
     await connect('--team=ENG', '--whole-team', '--keep-sprint').exits(0);
@@ -42,7 +42,7 @@ describeWithLinear('ralph-sprint linear', () => {
 
     const connected = files();
     await connect('--team=ENG', '--project=Shop').exits(0);
-    await connect('--team=OPS', '--whole-team', '--keep-sprint').exits(2);
+    await project.refuses(['linear', 'connect', '--team=OPS', '--whole-team', '--keep-sprint'], 'unsupported');
     assert.deepEqual(files(), connected);
 
     // A sprint that is brought back follows its own project, and not the one that was connected last.

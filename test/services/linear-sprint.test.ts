@@ -237,23 +237,19 @@ describeWithLinear('a sprint from Linear', () => {
   it('refuses a run with no key, a wrong key, a lost project, or an address in config.json', async () => {
     server.add('One');
     const project = projectOn(server);
-    const refusal = async () => {
-      const { stdout, stderr } = await project.ralph('run').exits(2);
-      return stdout + stderr;
-    };
     project.env.LINEAR_API_KEY = '';
-    assert.match(await refusal(), /The Linear API key is missing.*LINEAR_API_KEY/);
+    await project.refuses('run', 'no-linear', 'missing', 'LINEAR_API_KEY');
     project.env.LINEAR_API_KEY = 'another';
-    assert.match(await refusal(), /Linear does not accept the API key/);
+    await project.refuses('run', 'no-linear', 'does not accept');
     project.env.LINEAR_API_KEY = KEY;
 
     const tracker = { kind: 'linear', teamId: server.team.id, projectId: 'deleted' } as const;
     project.configure({ tracker });
-    assert.match(await refusal(), /Entity not found: Project/);
+    await project.refuses('run', 'no-linear', 'Entity not found: Project');
 
     const elsewhere = await LinearServer.start();
     project.configure({ tracker: Object.assign({ url: elsewhere.url }, tracker) });
-    assert.match(await refusal(), /config\.json.*url/);
+    await project.refuses('run', 'unknown-key', 'config.json', '"tracker.url"');
     assert.deepEqual([elsewhere.requests, project.stage.turns()], [[], []]);
   });
 });

@@ -21,7 +21,7 @@ describe('a recent git', function () {
     project.git('clone', '--bare', '.', '../remote.git');
     project.git('remote', 'add', 'origin', project.path('../remote.git'));
     hook('commit-msg', 'echo Not those words; false');
-    assert.match((await project.ralph('run').exits(2)).stderr, /Not those words/);
+    await project.refuses('run', 'commit-message', 'Not those words');
     assert.deepEqual(project.stage.turns(), []);
 
     hook('commit-msg', 'true');
@@ -33,7 +33,7 @@ describe('a recent git', function () {
     assert.deepEqual(project.stage.notes(), ['pre-commit']);
 
     hook('pre-push', 'echo Not today; false');
-    assert.match((await project.ralph('run', '--remote', 'origin').exits(2)).stderr, /Not today[^]*pre-push hook/);
+    await project.refuses(['run', '--remote', 'origin'], 'hook-failed', 'Not today', 'pre-push');
     await project.ralph('close', '--merge').exits(0);
     assert.deepEqual(project.stage.notes(), ['pre-commit']);
   });
@@ -67,6 +67,6 @@ describe('a recent git', function () {
     const project = await withConflict({ config: { isolation: 'checkout' } });
     assert.throws(() => project.git(...PICK.split(' ').slice(1)));
     project.git('checkout', 'HEAD', '--', 'src');
-    assert.match((await project.ralph('run').exits(2)).stderr, /cherry/i);
+    await project.refuses('run', 'git-in-progress', /cherry/i);
   });
 });

@@ -138,7 +138,7 @@ describePosix('a shared sprint', () => {
     const run = start(builder);
     await stage.held('A');
     await laptop.ralph('sync').exits(0);
-    assert.match((await laptop.ralph('close', '--archive').exits(2)).stderr, /another machine is working on A/);
+    await laptop.refuses(['close', '--archive'], 'busy', 'A');
     await laptop.within(() => sendComments(laptop.workspace, { story: 'A', repo: '' }, [{ text: 'Rename it' }]));
     laptop.write({ '../fast.cjs': 'const { now } = Date; Date.now = () => now() + 3_600_000;' });
     laptop.env.NODE_OPTIONS = `--require ${laptop.path('../fast.cjs')}`;
@@ -249,8 +249,8 @@ describePosix('a shared sprint', () => {
     assert.deepEqual(log(), ['A: Story A']);
 
     renameSync(remote, `${remote}.away`);
-    assert.match((await start(project).exits(2)).stderr, /origin cannot be reached/);
-    assert.match((await project.ralph('run', '--remote', 'nowhere').exits(2)).stderr, /no remote "nowhere"/);
+    await project.refuses(start(project), 'unreachable', 'origin');
+    await project.refuses(['run', '--remote', 'nowhere'], 'no-remote', '"nowhere"');
   });
 
   it('invariant 4: lands once, though a push that took effect seems to fail, or the runner dies after it', async () => {
@@ -277,7 +277,7 @@ describePosix('a shared sprint', () => {
     const [first, second] = clones;
     await start(first).exits(0);
     first.write({ '.git/hooks/pre-push': '#!/bin/sh\necho "Not today"; exit 1\n' });
-    assert.match((await first.ralph('run', '--remote', 'origin').exits(2)).stderr, /Not today[^]*pre-push hook/);
+    await first.refuses(['run', '--remote', 'origin'], 'hook-failed', 'Not today', 'pre-push');
     first.removeFiles('.git/hooks/pre-push');
     await first.ralph('run', '--remote', 'origin').exits(0);
     await second.ralph('run', '--remote', 'origin').exits(0);

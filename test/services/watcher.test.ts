@@ -10,6 +10,7 @@ import { projectWithClaude } from '../support/engine/recorded-claude';
 import * as w from '../support/engine/watcher';
 import { CLEAN, FIXED, found, REVIEWED, routes, watched, watchedProject, watching } from '../support/engine/watcher';
 import { DEV_SERVER, WEB_APP } from '../support/engine/web-app';
+import type { Refusal } from '../support/problems';
 
 const IDLE = /Nothing has landed since every route was tested/;
 const prompts = (project: Project) => project.stage.prompts('watcher');
@@ -74,7 +75,7 @@ describe('the Watcher', function () {
     assert.deepEqual([stories(project), prompts(project).length], [[], 2]);
     assert.match((await project.ralph('findings').exits(0)).stdout, /W-1 +Bug +\/ +Paying fails +needs your approval/);
     assert.match((await project.ralph('findings', 'w-2').exits(0)).stdout, /# W-2: The logo is blurred[^]*Press Add/);
-    assert.match((await project.ralph('approve-finding', 'W-9').exits(2)).stderr, /No finding has the id "W-9"/);
+    await project.refuses(['approve-finding', 'W-9'], 'not-found', '"W-9"');
 
     await project.ralph('dismiss-finding', 'W-2').exits(0);
     await run.prints(/W-3 is new: The footer overlaps[^]*W-1 is already known[^]*W-2 is already known/, 60_000);
@@ -91,7 +92,7 @@ describe('the Watcher', function () {
     await project.ralph('approve-finding', 'W-1').exits(0);
     assert.deepEqual(await w.findingStates(project), { 'W-1': 'open', 'W-2': 'dismissed', 'W-3': 'inbox' });
     assert.deepEqual(await project.board(), { 'W-1.2': 'ready 0' });
-    assert.match((await project.ralph('dismiss-finding', 'W-1').exits(2)).stderr, /has been filed as W-1\.2/);
+    await project.refuses(['dismiss-finding', 'W-1'], 'wrong-state', 'W-1.2');
   });
 
   it('tests a given address by the documents and conventions, and asks before it tries a failed fix again', async () => {
@@ -170,15 +171,15 @@ describe('the Watcher', function () {
 
   it('refuses what cannot work, spends nothing on an app that is down, and stops on reports that are no use', async () => {
     const project = watchedProject(['report "{}"']);
-    const refusals: [Plan['config'], string[], RegExp][] = [
-      [watching({}, { devServer: undefined }), [], /no app to test/],
-      [watching(), ['--url', 'localhost:3000'], /is not a valid URL/],
-      [watching({ prd: 'docs/prd.md' }), [], /config\.json:\d+.*docs\/prd\.md does not exist/],
-      [watching({ fileTo: 'tracker' }), [], /No tracker is configured/],
+    const refusals: [Plan['config'], string[], ...Refusal][] = [
+      [watching({}, { devServer: undefined }), [], 'missing-value', 'devServer'],
+      [watching(), ['--url', 'localhost:3000'], 'invalid-input', '"localhost:3000"'],
+      [watching({ prd: 'docs/prd.md' }), [], 'not-found', /config\.json:\d+/, 'docs/prd.md'],
+      [watching({ fileTo: 'tracker' }), [], 'missing-value', 'tracker'],
     ];
-    for (const [config, flags, said] of refusals) {
+    for (const [config, flags, ...refusal] of refusals) {
       project.configure(config);
-      assert.match((await project.ralph('watch', ...flags).exits(2)).stderr, said);
+      await project.refuses(['watch', ...flags], ...refusal);
     }
 
     project.write({ [`${project.stage.folder}/down`]: '' });

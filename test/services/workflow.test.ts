@@ -25,7 +25,7 @@ describe('the GitHub Actions workflow', () => {
       [jobs.build.strategy.matrix.runner, defaults.run['working-directory']],
       [[1, 2, 3, 4], 'apps/my shop'],
     );
-    assert.match((await project.ralph('add-workflow').exits(2)).stderr, /already exists/);
+    await project.refuses('add-workflow', 'already-exists');
   });
 
   it("installs the sandbox on GitHub's own machines, before the sprint runs", async () => {

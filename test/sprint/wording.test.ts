@@ -20,15 +20,11 @@ cases<[Ending | undefined, SprintEvent[], string]>(
     'finished, with a story added since': [{ kind: 'finished' }, landed('A'), '1 of 2 stories done.'],
     'one stuck': [{ kind: 'needs-you' }, stuck('A'), '0 of 2 stories done. 1 needs you.'],
     'two stuck': [{ kind: 'needs-you' }, [...stuck('A'), ...stuck('B')], '0 of 2 stories done. 2 need you.'],
-    paused: [{ kind: 'paused' }, [], 'Paused with 0 of 2 stories done.'],
-    stopped: [{ kind: 'stopped' }, [], 'Stopped with 0 of 2 stories done.'],
-    crashed: [undefined, [], 'The last run was interrupted with 0 of 2 stories done. Run again to continue.'],
-    limit: [
-      { kind: 'limit', limit: '$5' },
-      [],
-      'Reached the limit of $5 with 0 of 2 stories done. Run again to continue.',
-    ],
-    refused: [{ kind: 'refused', problem }, [], 'a.json:3: It is red. Fix it.'],
+    paused: [{ kind: 'paused' }, [], 'Paused. 0 of 2 stories done.'],
+    stopped: [{ kind: 'stopped' }, [], 'Stopped. 0 of 2 stories done.'],
+    crashed: [undefined, [], 'The last run was interrupted. 0 of 2 stories done. Run again to continue.'],
+    limit: [{ kind: 'limit', limit: '$5' }, [], 'Reached the limit of $5. 0 of 2 stories done. Run again to continue.'],
+    refused: [{ kind: 'refused', problem }, [], 'It is red. Fix it. (a.json:3)'],
   },
 );
 

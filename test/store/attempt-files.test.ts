@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { attemptFile, attemptFiles, readAbridged, readPicture } from '../../src/store/attempt-files';
-import { folderWith, refusalOf } from '../support/builders';
+import { folderWith } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 describe("an attempt's files", () => {
   it('are its logs and its screenshots, and nothing beside them can be asked for', () => {
@@ -16,10 +17,7 @@ describe("an attempt's files", () => {
     const { logs = [], screenshots } = attemptFiles(folder) ?? {};
     assert.deepEqual([logs.sort(), screenshots], [['check.log', 'prompt.md'], ['screenshots/builder/a.png']]);
     assert.equal(readPicture(attemptFile(folder, 'screenshots/builder/a.png')), 'data:image/png;base64,cG5n');
-    assert.match(
-      refusalOf(() => attemptFile(folder, '../prompt.md')),
-      /no longer exists/,
-    );
+    assertRefused(() => attemptFile(folder, '../prompt.md'), 'not-found');
     assert.equal(attemptFiles(path.join(folder, 'pruned')), undefined);
   });
 
@@ -30,9 +28,6 @@ describe("an attempt's files", () => {
     assert.match(text, /^line 0\n[^[]*\nline \d+\n\[… \d+ KB left out.*\]\nline \d+\n[^[]*line 49999\n$/);
     assert.ok(text.length < 61_000);
     assert.match(wide, /^€+\n\[.*\]\n€+$/);
-    assert.match(
-      refusalOf(() => readPicture(path.join(folder, 'big.png'))),
-      /larger than 5 MB/,
-    );
+    assertRefused(() => readPicture(path.join(folder, 'big.png')), 'too-large', '5 MB');
   });
 });

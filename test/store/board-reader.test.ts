@@ -7,7 +7,8 @@ import { BoardReader } from '../../src/store/board-reader';
 import { Journal } from '../../src/store/journal';
 import { sprintFolder, STORIES_FILE } from '../../src/store/paths';
 import { setSprintKey } from '../../src/store/stories-file';
-import { boardOf, built, entriesOf, failureOf, folderWith, landed, refusalOf, setBack } from '../support/builders';
+import { boardOf, built, entriesOf, failureOf, folderWith, landed, setBack } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 const JOURNAL = `${sprintFolder('ralph/sprint')}/journal.jsonl`;
 const STORIES = { A: {}, B: { dependsOn: ['A'] }, C: { passes: true } };
@@ -85,10 +86,7 @@ describe('reading the board', () => {
   it("is not held up by an old sprint's spoilt journal", () => {
     const workspace = workspaceOf('{}\n');
     const reader = new BoardReader(workspace);
-    assert.match(
-      refusalOf(() => reader.read(false)),
-      /journal\.jsonl:1: /,
-    );
+    assertRefused(() => reader.read(false), 'newer-format', 'journal.jsonl:1');
     setSprintKey(workspace, 'branchName', 'next');
     assert.equal(reader.read(false).branch, 'next');
   });
@@ -101,7 +99,7 @@ describe('the last good board', () => {
     const workspace = workspaceOf();
     const reader = new BoardReader(workspace);
     spoil(workspace);
-    refusalOf(() => reader.read(false));
+    assertRefused(() => reader.read(false), 'invalid-syntax');
     assert.equal(reader.lastGood(false), undefined);
   });
 
@@ -111,7 +109,7 @@ describe('the last good board', () => {
     reader.read(false);
     spoil(workspace);
     for (const event of landed('A')) new Journal(workspace, 'ralph/sprint').append(event);
-    refusalOf(() => reader.read(true));
+    assertRefused(() => reader.read(true), 'invalid-syntax');
     assert.deepEqual(
       reader.lastGood(true)?.cards.map(({ state }) => state),
       ['done', 'ready', 'done'],
@@ -124,7 +122,7 @@ describe('the last good board', () => {
     for (const event of landed('A')) new Journal(workspace, 'ralph/sprint').append(event);
     const board = reader.read(false);
     appendFileSync(path.join(workspace, JOURNAL), '{}\n');
-    refusalOf(() => reader.read(false));
+    assertRefused(() => reader.read(false), 'newer-format');
     assert.deepEqual(reader.lastGood(false), board);
   });
 });

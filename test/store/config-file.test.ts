@@ -4,77 +4,96 @@ import path from 'node:path';
 import { configError, readConfig, saveConfig } from '../../src/store/config-file';
 import { CONFIG_FILE } from '../../src/store/paths';
 import { assertHas, cases, folderWith, refusalOf } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 const workspaceOf = (text: string) => folderWith({ [CONFIG_FILE]: text });
 const withSetting = (setting: string) => `{\n  "checkScript": "npm test",\n  ${setting}\n}\n`;
 
-function refused([text, message]: [string, string]): void {
+function refused([text, position, message]: [string, string, string]): void {
   assert.equal(
     refusalOf(() => readConfig(workspaceOf(text))),
-    `${CONFIG_FILE}:${message}`,
+    `${message} (${CONFIG_FILE}:${position})`,
   );
 }
 
-cases<[string, string]>('a bad setting', ([setting, message]) => refused([withSetting(setting), message]), {
-  misspelt: ['"setupScirpt": "x"', '3:3: "setupScirpt" is not a known key. Did you mean "setupScript"?'],
-  'in another case': ['"COPY_FILES": []', '3:3: "COPY_FILES" is not a known key. Did you mean "copyFiles"?'],
-  'like no other': ['"colour": 1', '3:3: "colour" is not a known key. Remove it.'],
-  'outside its object': ['"attempts": 2', '3:3: "attempts" is not a known key. Move it into "limits".'],
+cases<[string, string, string]>('a bad setting', ([setting, ...rest]) => refused([withSetting(setting), ...rest]), {
+  misspelt: ['"setupScirpt": "x"', '3:3', 'The key "setupScirpt" is not known. Did you mean "setupScript"?'],
+  'in another case': ['"COPY_FILES": []', '3:3', 'The key "COPY_FILES" is not known. Did you mean "copyFiles"?'],
+  'like no other': ['"colour": 1', '3:3', 'The key "colour" is not known. Remove it.'],
+  'outside its object': ['"attempts": 2', '3:3', 'The key "attempts" is not known. Move it into "limits".'],
   'inside the wrong object': [
     '"limits": { "lanes": 2 }',
-    '3:15: "limits.lanes" is not a known key. Move it to the top level.',
+    '3:15',
+    'The key "limits.lanes" is not known. Move it to the top level.',
   ],
-  'like a key of another object': ['"limits": { "lane": 2 }', '3:15: "limits.lane" is not a known key. Remove it.'],
-  zero: ['"limits": { "attempts": 0 }', '3:15: "limits.attempts" cannot be 0. Make it more than 0.'],
-  'a fraction': ['"lanes": 1.5', '3:3: "lanes" cannot be 1.5. Make it a whole number.'],
-  'too large for a number': ['"lanes": 1e999', '3:3: "lanes" cannot be Infinity. Make it a number.'],
-  'a number in quotes': ['"limits": { "costUsd": "5" }', '3:15: "limits.costUsd" cannot be "5". Make it a number.'],
-  'one item for a list': ['"copyFiles": ".env"', '3:3: "copyFiles" cannot be ".env". Make it a list in [ ].'],
-  blank: ['"setupScript": " "', '3:3: "setupScript" cannot be "". Make it something that is not empty.'],
+  'like a key of another object': ['"limits": { "lane": 2 }', '3:15', 'The key "limits.lane" is not known. Remove it.'],
+  zero: ['"limits": { "attempts": 0 }', '3:15', 'The value of "limits.attempts" cannot be 0. Make it more than 0.'],
+  'a fraction': ['"lanes": 1.5', '3:3', 'The value of "lanes" cannot be 1.5. Make it a whole number.'],
+  'too large for a number': ['"lanes": 1e999', '3:3', 'The value of "lanes" cannot be Infinity. Make it a number.'],
+  'a number in quotes': [
+    '"limits": { "costUsd": "5" }',
+    '3:15',
+    'The value of "limits.costUsd" cannot be "5". Make it a number.',
+  ],
+  'one item for a list': [
+    '"copyFiles": ".env"',
+    '3:3',
+    'The value of "copyFiles" cannot be ".env". Make it a list in [ ].',
+  ],
+  blank: ['"setupScript": " "', '3:3', 'The value of "setupScript" cannot be "". Make it something that is not empty.'],
   'an unknown agent': [
     '"agent": "clod"',
-    '3:3: "agent" cannot be "clod". Make it "auto", "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q" or an object in { }.',
+    '3:3',
+    'The value of "agent" cannot be "clod". Make it "auto", "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q" or an object in { }.',
   ],
   'an unknown kind of agent': [
     '"agent": { "kind": "clod" }',
-    '3:14: "agent.kind" cannot be "clod". Make it "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
+    '3:14',
+    'The value of "agent.kind" cannot be "clod". Make it "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
   ],
   'an agent of no kind': [
     '"agent": {}',
-    '3:3: "agent.kind" is missing. Add it, as "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
+    '3:3',
+    'The key "agent.kind" is missing. Add it, as "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
   ],
   "an agent's misspelt key": [
     '"agent": { "kind": "claude", "modle": "x" }',
-    '3:32: "agent.modle" is not a known key. Did you mean "model"?',
+    '3:32',
+    'The key "agent.modle" is not known. Did you mean "model"?',
   ],
   'a command as one string': [
     '"agent": { "kind": "command", "command": "sh a" }',
-    '3:33: "agent.command" cannot be "sh a". Make it a list in [ ].',
+    '3:33',
+    'The value of "agent.command" cannot be "sh a". Make it a list in [ ].',
   ],
-  'given twice': ['"checkScript": "true"', '3:3: "checkScript" appears twice. Remove one of them.'],
+  'given twice': ['"checkScript": "true"', '3:3', 'The key "checkScript" appears twice. Remove one of them.'],
 });
 
 cases('a bad config.json', refused, {
-  empty: ['\uFEFF\n', '1:1: The file is empty. Restore it, or delete it and run Set Up.'],
-  'a list': ['[]', '1:1: The file cannot be []. Make it an object in { }.'],
-  'with no check': ['{}', '1:1: "checkScript" is missing. Add it, as text in double quotes.'],
+  empty: ['\uFEFF\n', '1:1', 'The file is empty. Restore it, or delete it and run Set Up.'],
+  'a list': ['[]', '1:1', 'The file cannot be []. Make it an object in { }.'],
+  'with no check': ['{}', '1:1', 'The key "checkScript" is missing. Add it, as text in double quotes.'],
   'with the check misspelt': [
     '\uFEFF{"checkscript": "x"}',
-    '1:2: "checkscript" is not a known key. Did you mean "checkScript"?',
+    '1:2',
+    'The key "checkscript" is not known. Did you mean "checkScript"?',
   ],
-  'short of a comma': ['{\r\n"a": 1\r\n"b": 2}', '3:1: A comma is missing before this. Fix the JSON syntax.'],
-  'cut short': ['{\n"a": 1', '2:7: A closing } is missing. Fix the JSON syntax.'],
+  'short of a comma': ['{\r\n"a": 1\r\n"b": 2}', '3:1', 'A comma is missing. Fix the JSON syntax.'],
+  'cut short': ['{\n"a": 1', '2:7', 'A closing } is missing. Fix the JSON syntax.'],
   'with curly quotes': [
     '{ “a”: 1 }',
-    '1:3: This is not JSON: names and text must be in straight double quotes. Fix the JSON syntax.',
+    '1:3',
+    'The file is not valid JSON: names and text must be in straight double quotes. Fix the JSON syntax.',
   ],
   'with a Windows path': [
     '{"a": "C:\\work"}',
-    '1:7: This text has a backslash that is not escaped; a backslash is written \\\\. Fix the JSON syntax.',
+    '1:7',
+    'A string has a backslash that is not escaped. A backslash is written \\\\. Fix the JSON syntax.',
   ],
   'nested without end': [
     '['.repeat(100_000),
-    '1:101: This value is nested more than 100 levels deep. Use fewer levels of nesting.',
+    '1:101',
+    'A value is nested more than 100 levels deep. Use fewer levels of nesting.',
   ],
 });
 
@@ -99,16 +118,13 @@ describe('config.json', () => {
   });
 
   it('points to Set Up when it is missing', () => {
-    assert.match(
-      refusalOf(() => readConfig(folderWith())),
-      /^There is no \.ralph\/config\.json\. Run "Ralph: Set Up"/,
-    );
+    assertRefused(() => readConfig(folderWith()), 'not-set-up', '.ralph/config.json', '"Ralph: Set Up"');
   });
 
   it('places a fault at the nearest key that is written', () => {
     const fault = { path: ['agent', 'path'], cause: 'Gone.', remedy: 'Install it.' };
     const { message } = configError(workspaceOf(withSetting('"agent": "claude"')), fault);
-    assert.equal(message, `${CONFIG_FILE}:3:3: Gone. Install it.`);
+    assert.equal(message, `Gone. Install it. (${CONFIG_FILE}:3:3)`);
   });
 
   it('is made by the first save', () => {

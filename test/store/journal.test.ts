@@ -5,7 +5,8 @@ import type { SprintEvent } from '../../src/sprint/journal/events';
 import { recordOf } from '../../src/sprint/journal/sprint-state';
 import { Journal } from '../../src/store/journal';
 import { RUN_FOLDER, sprintFolder } from '../../src/store/paths';
-import { folderWith, refusalOf } from '../support/builders';
+import { folderWith } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 const NAME = `${sprintFolder('work')}/journal.jsonl`;
 const said = (guidance: string): SprintEvent => ({ type: 'retried', story: 'A', guidance });
@@ -69,8 +70,7 @@ describe('the journal', () => {
   it('invariant 7: an entry that it cannot understand is refused each time, until it is removed', () => {
     const { file, open } = start(`${line('a')}{"at":2,"event":{"type":"reviewed"}}\n${line('b')}`);
     const journal = open();
-    const refusal = () => refusalOf(() => journal.read());
-    for (const message of [refusal(), refusal()]) assert.ok(message.startsWith(`${NAME}:2: This line`), message);
+    for (let time = 0; time < 2; time++) assertRefused(() => journal.read(), 'newer-format', `${NAME}:2`);
     writeFileSync(file, line('a') + line('b'));
     assert.deepEqual(heard(journal), ['a', 'b']);
   });
@@ -83,10 +83,7 @@ describe('the journal', () => {
     const { file, open } = start(texts.map((text) => line(text) + filler).join(''));
     assert.deepEqual(heard(open()), texts);
     appendFileSync(file, '{"at":1,"event":{"type":"phase","phase":"lunch"}}\n');
-    assert.match(
-      refusalOf(() => open().read()),
-      /journal\.jsonl:60004: This line/,
-    );
+    assertRefused(() => open().read(), 'newer-format', 'journal.jsonl:60004');
   });
 
   it('starts over when another takes its place, whatever its size', () => {

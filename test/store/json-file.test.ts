@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { JsonFile } from '../../src/store/json-file';
 import { MAX_DEPTH, MAX_ITEMS } from '../../src/store/plain-json';
 import { cases, refusalOf } from '../support/builders';
+import { assertRefused, type Refusal } from '../support/problems';
 
 cases<[string, string]>(
   'pasted JSON is refused with its cause',
@@ -15,11 +16,11 @@ cases<[string, string]>(
   {
     'in a code fence': [
       '```json\n{}\n```\n',
-      'a:1:1: This is a Markdown code fence, and not JSON. Remove the lines with ```.',
+      'The file has a Markdown code fence, which is not JSON. Remove the lines with ```. (a:1:1)',
     ],
     'with no-break spaces': [
       '{\n\u00A0\u00A0"a": 1\n}',
-      'a:2:1: This is a no-break space. Replace each one with a plain space.',
+      'The file has a no-break space, which JSON does not allow. Replace each one with a plain space. (a:2:1)',
     ],
   },
 );
@@ -40,17 +41,17 @@ describe('a JSON file, with a comment and without', () => {
     for (const text of [zeros(MAX_ITEMS), nested(MAX_DEPTH), '{"a": "\\": 1"}', '{"__proto__": 1}']) check(text);
   });
 
-  cases<[string, string]>(
+  cases<[string, ...Refusal]>(
     'has the same refusal',
-    ([text, start]) => {
-      for (const message of readings(text).map(refusalOf)) assert.ok(message.startsWith(start), message);
+    ([text, ...refusal]) => {
+      for (const read of readings(text)) assertRefused(read, ...refusal);
     },
     {
-      'a repeated key': ['[{"a": 1, "a" : 2}]', 'a:1:11: "a" appears twice.'],
-      'a repeated key, spelt another way': ['{"a": {"b": 1}, "\\u0061": 2}', 'a:1:17: "a" appears twice.'],
-      'too deep': [nested(MAX_DEPTH + 1), 'a:1:101: This value is nested more than 100 levels deep.'],
-      'a long list': [`{"a": [{"b": ${zeros(MAX_ITEMS + 1)}}]}`, 'a:1:9: "a[0].b" is over the limit of 10000 items.'],
-      'a long list and nothing else': [zeros(MAX_ITEMS + 1), 'a:1:1: The file is over the limit of 10000 items.'],
+      'a repeated key': ['[{"a": 1, "a" : 2}]', 'duplicate', 'a:1:11', '"a"'],
+      'a repeated key, spelt another way': ['{"a": {"b": 1}, "\\u0061": 2}', 'duplicate', 'a:1:17', '"a"'],
+      'too deep': [nested(MAX_DEPTH + 1), 'too-large', 'a:1:101', '100'],
+      'a long list': [`{"a": [{"b": ${zeros(MAX_ITEMS + 1)}}]}`, 'too-large', 'a:1:9', '"a[0].b"', '10000'],
+      'a long list and nothing else': [zeros(MAX_ITEMS + 1), 'too-large', 'a:1:1', '10000'],
     },
   );
 });

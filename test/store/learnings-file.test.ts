@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { addLearnings, countLearnings, learningKey, readLearnings } from '../../src/store/learnings-file';
 import { LEARNINGS_FILE, RANKS_FILE } from '../../src/store/paths';
-import { cases, folderWith, refusalOf } from '../support/builders';
+import { cases, folderWith } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 const read = (workspace: string, file: string) => readFileSync(path.join(workspace, file), 'utf8');
 const textsOf = (workspace: string, shared?: string) => readLearnings(workspace, shared).map(({ text }) => text);
@@ -66,9 +67,6 @@ describe('learnings', () => {
 
   it('refuse ranks that a merge has spoiled, by the line', () => {
     const workspace = folderWith({ [RANKS_FILE]: '{\n<<<<<<< HEAD\n}' });
-    assert.match(
-      refusalOf(() => readLearnings(workspace)),
-      /^\.ralph\/learning-ranks\.json:2/,
-    );
+    assertRefused(() => readLearnings(workspace), 'invalid-syntax', '.ralph/learning-ranks.json:2');
   });
 });

@@ -5,7 +5,8 @@ import { MAX_STORIES } from '../../src/sprint/stories/stories';
 import { STORIES_FILE } from '../../src/store/paths';
 import { applyToStories } from '../../src/store/plan-file';
 import { readSprint, readSprintWithText } from '../../src/store/stories-file';
-import { folderWith, refusalOf } from '../support/builders';
+import { folderWith } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 const plan = planSchema.parse({ stories: ['X', 'Y'].map((id) => ({ id, title: id, acceptanceCriteria: ['a'] })) });
 const effect = { added: plan.stories, removed: [], rewired: [], order: [], faults: [] };
@@ -57,10 +58,7 @@ describe('approving a plan', () => {
   it('leaves the file alone, if it could not be read back', () => {
     const stories = Array.from({ length: MAX_STORIES - 1 }, (_, id) => ({ id, title: 'a' }));
     const workspace = folderWith({ [STORIES_FILE]: JSON.stringify({ stories }) });
-    assert.match(
-      refusalOf(() => applyToStories(workspace, plan, effect)),
-      /over the limit/,
-    );
+    assertRefused(() => applyToStories(workspace, plan, effect), 'too-large');
     assert.equal(readSprint(workspace).stories.length, stories.length);
   });
 });

@@ -6,69 +6,73 @@ import { STORIES_FILE } from '../../src/store/paths';
 import * as file from '../../src/store/stories-file';
 import { assertHas, cases, folderWith, refusalOf } from '../support/builders';
 import { describePosix } from '../support/platform';
+import { assertRefused } from '../support/problems';
 
 const textOf = (...stories: string[]) => `{ "stories": [\n${stories.join(',\n')}\n] }\n`;
 const workspaceOf = (...stories: string[]) => folderWith({ [STORIES_FILE]: textOf(...stories) });
 const read = (workspace: string) => readFileSync(path.join(workspace, STORIES_FILE), 'utf8');
 const A = '{ "id": "A", "title": "a" }';
 
-cases<[string, string]>(
+cases<[string, string, string]>(
   'a bad story',
-  ([story, message]) =>
+  ([story, position, message]) =>
     assert.equal(
       refusalOf(() => file.readSprint(workspaceOf(A, story))),
-      `${STORIES_FILE}:${message}`,
+      `${message} (${STORIES_FILE}:${position})`,
     ),
   {
-    'with no title': ['{ "id": "B" }', '3:1: "stories[1].title" is missing. Add it, as text in double quotes.'],
+    'with no title': [
+      '{ "id": "B" }',
+      '3:1',
+      'The key "stories[1].title" is missing. Add it, as text in double quotes.',
+    ],
     'with no id': [
       '{ "title": "b" }',
-      '3:1: "stories[1].id" is missing. Add it, as text in double quotes or a number.',
+      '3:1',
+      'The key "stories[1].id" is missing. Add it, as text in double quotes or a number.',
     ],
     'with an id of two lines': [
       '{ "id": "B\\nC", "title": "b" }',
-      '3:3: "stories[1].id" cannot be "B\\nC". Make it one line of 1 to 100 characters.',
+      '3:3',
+      'The value of "stories[1].id" cannot be "B\\nC". Make it one line of 1 to 100 characters.',
     ],
     'with a flag in quotes': [
       '{ "passes": "false", "id": "B", "title": "b" }',
-      '3:3: "stories[1].passes" cannot be "false". Make it true or false.',
+      '3:3',
+      'The value of "stories[1].passes" cannot be "false". Make it true or false.',
     ],
-    'that is only text': ['"Do it"', '3:1: "stories[1]" cannot be "Do it". Make it an object in { }.'],
-    'with a taken id': [A, '3:3: Two stories have the id "A". Change one of the ids.'],
+    'that is only text': ['"Do it"', '3:1', 'The value of "stories[1]" cannot be "Do it". Make it an object in { }.'],
+    'with a taken id': [A, '3:3', 'Two stories have the id "A". Change one of the ids.'],
     'with an unknown dependency, in snake case': [
       '{ "id": "B", "title": "b",\n"depends_on": ["C"] }',
-      '4:1: B depends on "C", but no story has that id. Correct the id or remove it.',
+      '4:1',
+      'B depends on "C", but no story has that id. Correct the id or remove it.',
     ],
     'in a cycle': [
       '{ "id": "B", "title": "b",\n"dependsOn": ["B"] }',
-      '4:1: These stories wait for each other: B → B. Remove one of those dependencies.',
+      '4:1',
+      'These stories wait for each other: B → B. Remove one of those dependencies.',
     ],
   },
 );
 
 describe('stories.json', () => {
   it('invariant 7: missing, empty or cut short, it is never an empty sprint', () => {
-    assert.match(
-      refusalOf(() => file.readSprint(folderWith())),
-      /There is no \.ralph\/stories\.json/,
-    );
+    assertRefused(() => file.readSprint(folderWith()), 'not-set-up', '.ralph/stories.json');
     const whole = textOf(A).trim();
     const workspace = workspaceOf();
     for (let length = 0; length < whole.length; length++) {
       writeFileSync(path.join(workspace, STORIES_FILE), whole.slice(0, length));
       assert.match(
         refusalOf(() => file.readSprint(workspace)),
-        /^\.ralph\/stories\.json:\d+:\d+: /,
+        / \(\.ralph\/stories\.json:\d+:\d+\)$/,
       );
     }
   });
 
   it('holds a bounded number of stories', () => {
     const workspace = workspaceOf(...Array.from({ length: MAX_STORIES + 1 }, (_, id) => `{"id":${id},"title":"a"}`));
-    assert.match(
-      refusalOf(() => file.readSprint(workspace)),
-      /:1:3: "stories" is over the limit of 10000 items\./,
-    );
+    assertRefused(() => file.readSprint(workspace), 'too-large', 'stories.json:1:3', '"stories"', '10000');
   });
 
   it('is changed in the one value, and read afresh', () => {
@@ -108,8 +112,9 @@ describe('stories.json', () => {
 
   it('is left alone by a story that would spoil it', () => {
     const workspace = workspaceOf(A);
-    const message = refusalOf(() => file.addStory(workspace, { id: 'A', title: 'again' }));
-    assert.equal(message, 'Two stories have the id "A". Change one of the ids.');
+    const add = () => file.addStory(workspace, { id: 'A', title: 'again' });
+    assertRefused(add, 'duplicate', '"A"');
+    assert.doesNotMatch(refusalOf(add), /stories\.json/);
     assert.equal(read(workspace), textOf(A));
   });
 });

@@ -6,7 +6,8 @@ import type { StoryEdit } from '../../src/sprint/stories/story-edit';
 import { STORIES_FILE } from '../../src/store/paths';
 import { readSprint } from '../../src/store/stories-file';
 import { editStory, setPriorities } from '../../src/store/story-edits';
-import { cases, folderWith, refusalOf } from '../support/builders';
+import { cases, folderWith } from '../support/builders';
+import { assertRefused } from '../support/problems';
 
 const TEXT = `\uFEFF{
 \t"stories": [
@@ -81,17 +82,14 @@ describe('editing stories', () => {
     const workspace = folderWith({ [STORIES_FILE]: TEXT });
     edit(workspace, 'C', 'dependsOn', ['B']);
     const before = textIn(workspace);
-    const refused = (story: string, key: StoryEdit['key'], from: StoryEdit['to'], to: StoryEdit['to']) =>
-      refusalOf(() => editStory(workspace, { story, key, from, to }));
-    assert.match(refused('1', 'dependsOn', [], ['C']), /^That dependency would create a cycle: 1 → B → C → 1\./);
-    assert.match(refused('1', 'dependsOn', [], ['Z']), /no story has that id/);
-    assert.match(
-      refused('B', 'title', 'Old', 'New'),
-      /"title" of B has changed in stories\.json since you started editing/,
-    );
-    assert.match(refused('Z', 'title', 'Old', 'New'), /No story has the id "Z"/);
-    assert.match(refused('B', 'title', 'Two', ' '), /needs a title/);
-    assert.match(refused('C', 'establishesCheck', false, true), /must run first, but it depends on B/);
+    const editing = (story: string, key: StoryEdit['key'], from: StoryEdit['to'], to: StoryEdit['to']) => () =>
+      editStory(workspace, { story, key, from, to });
+    assertRefused(editing('1', 'dependsOn', [], ['C']), 'dependency-cycle', '1 → B → C → 1');
+    assertRefused(editing('1', 'dependsOn', [], ['Z']), 'not-found', '1', '"Z"');
+    assertRefused(editing('B', 'title', 'Old', 'New'), 'outdated', 'B', '"title"');
+    assertRefused(editing('Z', 'title', 'Old', 'New'), 'not-found', '"Z"');
+    assertRefused(editing('B', 'title', 'Two', ' '), 'empty');
+    assertRefused(editing('C', 'establishesCheck', false, true), 'invalid-value', '"establishesCheck"', 'B');
     assert.equal(textIn(workspace), before);
   });
 });

@@ -4,8 +4,9 @@ import path from 'node:path';
 import { MAX_FILE_MEGABYTES, readTextFile } from '../../src/store/text-file';
 import { cases, folderWith, refusalOf } from '../support/builders';
 import { describePosix } from '../support/platform';
+import { assertRefused } from '../support/problems';
 
-const NOT_UTF8 = 'a: The file is not UTF-8 text. Save it with the encoding UTF-8.';
+const NOT_UTF8 = 'The file is not UTF-8 text. Save it with the encoding UTF-8. (a)';
 const refusalIn = (folder: string) => refusalOf(() => readTextFile(folder, 'a'));
 
 cases<[Record<string, string | Buffer>, string]>(
@@ -14,7 +15,10 @@ cases<[Record<string, string | Buffer>, string]>(
   {
     'in UTF-16': [{ a: Buffer.from('\uFEFF{}', 'utf16le') }, NOT_UTF8],
     'in Latin-1': [{ a: Buffer.from('café', 'latin1') }, NOT_UTF8],
-    'when it is a folder': [{ 'a/b': '' }, 'a: This is not a file. Move or rename it.'],
+    'when it is a folder': [
+      { 'a/b': '' },
+      'A file was expected, but the path is a folder or a device. Move or rename it. (a)',
+    ],
   },
 );
 
@@ -27,10 +31,7 @@ describe('a text file', () => {
     truncateSync(path.join(folder, 'a'), limit);
     assert.equal(readTextFile(folder, 'a')?.length, limit);
     truncateSync(path.join(folder, 'a'), limit + 1);
-    assert.equal(
-      refusalIn(folder),
-      'a: The file is over the limit of 16 MB. Move some of its content to another file.',
-    );
+    assertRefused(() => readTextFile(folder, 'a'), 'too-large', '16 MB', '(a)');
   });
 });
 
@@ -38,6 +39,6 @@ describePosix('a text file that the system will not open', () => {
   it("is the user's to fix, so that a run waits for it", () => {
     const folder = folderWith();
     symlinkSync('a', path.join(folder, 'a'));
-    assert.match(refusalIn(folder), /^a: The file cannot be read \(ELOOP\)\. Check its permissions/);
+    assertRefused(() => readTextFile(folder, 'a'), 'unreadable-file', 'ELOOP', '(a)');
   });
 });

@@ -15,7 +15,7 @@ describe('agents in the editor', function () {
     await view.button('Start Loop').click();
     await view.story('A', 'npm install left-pad').getByText('"Always" allows any "npm install …".').waitFor();
     await view.notice.getByText('3 settings may not take effect').click();
-    await view.notice.getByText('"limits.costUsd" cannot be enforced for this agent.').waitFor();
+    await view.notice.getByText('The cost limit ("limits.costUsd") cannot be enforced for this agent.').waitFor();
     await editor.statusItem.getByText('1 needs you').waitFor();
     await editor.screenshot('request');
     await view.button('Always').click();

@@ -127,7 +127,7 @@ describe('the board', function () {
     board = await BoardTab.open(editor);
     await board.field('Notes').fill('Mind the cents');
     await press('Control+Enter');
-    await board.alert.getByText('stories.json has unsaved changes').waitFor();
+    await board.alert.getByText('There are unsaved changes in stories.json').waitFor();
     await editor.runCommand('File: Save All Files');
     await editor.page.locator('.tab.dirty').waitFor({ state: 'detached' });
     await has('C', 'notes', 'Mind the cents');

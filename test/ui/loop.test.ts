@@ -57,13 +57,13 @@ describe('the loop in the editor', function () {
     await view.button('Pausing…').waitFor();
     project.stage.release('A');
     await run.exits(130);
-    await view.notice.getByText('Paused with 1 of 3 stories done.').waitFor();
+    await view.notice.getByText('Paused. 1 of 3 stories done.').waitFor();
 
     await view.button('Start Loop').click();
     await project.stage.held('B');
     await editor.terminalText('Pondering B');
     await view.button('Stop Loop').click();
-    await view.notice.getByText('Stopped with 1 of 3 stories done.').waitFor();
+    await view.notice.getByText('Stopped. 1 of 3 stories done.').waitFor();
     assert.deepEqual(await project.board(), { A: 'done verified 1', B: 'ready 0', C: 'ready 0' });
 
     await view.story('C').hover();
@@ -99,7 +99,7 @@ describe('the loop in the editor', function () {
     await view.button('Stop Loop').click();
     await view.button('Start Loop').click();
     await view.button('Stop Loop').click();
-    await view.notice.getByText('Stopped with 1 of 2').waitFor();
+    await view.notice.getByText('Stopped. 1 of 2').waitFor();
 
     await editor.runCommand('Tasks: Run Task');
     await editor.quickInput.pick('ralph');
@@ -124,7 +124,7 @@ describe('the loop in the editor', function () {
     await editor.quickInput.waitForTitle('Sprint Branch');
     assert.equal(await editor.quickInput.input.inputValue(), 'ralph/my-app');
     await editor.quickInput.accept('work/first');
-    await view.notice.getByText('The check failed on work/first').waitFor();
+    await view.notice.getByText('The check failed. This was on work/first').waitFor();
     await (await editor.openProblems()).getByText('it is broken').waitFor();
     await editor.screenshot('red-check');
     assert.deepEqual(project.stage.turns(), []);

@@ -53,12 +53,12 @@ describe('lanes and repositories', function () {
     await editor.screenshot('parallel-set-up');
     await quickInput.accept();
     for (const [title, suggestion, typed] of [
-      ['Set-up command in app', '', ''],
-      ['Check command in app', 'make test', 'true'],
-      ['Files to copy in app', '', ''],
-      ['Set-up command in lib', 'go mod download', ''],
-      ['Check command in lib', 'go vet ./... && go test ./...', 'echo no tests yet; false'],
-      ['Files to copy in lib', '', ''],
+      ['Set-up command (app)', '', ''],
+      ['Check command (app)', 'make test', 'true'],
+      ['Files to copy (app)', '', ''],
+      ['Set-up command (lib)', 'go mod download', ''],
+      ['Check command (lib)', 'go vet ./... && go test ./...', 'echo no tests yet; false'],
+      ['Files to copy (lib)', '', ''],
     ]) {
       await quickInput.waitForTitle(title);
       assert.equal(await quickInput.input.inputValue(), suggestion);
@@ -66,10 +66,10 @@ describe('lanes and repositories', function () {
     }
     await quickInput.pick('Anything');
     await quickInput.pick('No reviewer');
-    await quickInput.waitForTitle('The trial failed in lib');
+    await quickInput.waitForTitle('The trial failed (lib)');
     await editor.activeTab.getByText(/\.log$/).waitFor();
     await quickInput.pick('Leave it for now');
-    await editor.toasts.getByText('The check failed in lib.').waitFor();
+    await editor.toasts.getByText('The check failed. The repository is lib.').waitFor();
     assert.deepEqual(Object.keys(readConfig(project.workspace).repos ?? {}), ['app', 'lib']);
 
     await editor.runCommand('Ralph: Add Story');
@@ -82,7 +82,7 @@ describe('lanes and repositories', function () {
 
     await view.button('Start Loop').click();
     await view.button('Add a Story to Fix It').click();
-    await view.story('S-2', 'Make the check pass in lib').waitFor();
+    await view.story('S-2', 'Make the check pass (lib)').waitFor();
     const [{ repo, acceptanceCriteria }] = readSprint(project.workspace).stories;
     assert.deepEqual([repo, acceptanceCriteria[0]], ['lib', '`echo no tests yet; false` passes on a fresh clone']);
   });
@@ -108,7 +108,7 @@ describe('lanes and repositories', function () {
     assert.equal(await view.button('Pause').getAttribute('title'), 'Pause After These Stories');
     await editor.terminalText('Continuing with 3 lanes');
     await editor.statusItem.hover();
-    await editor.page.getByText('Building L-1 in lib: Parse prices').waitFor();
+    await editor.page.getByText('Building L-1 (lib): Parse prices').waitFor();
     await editor.screenshot('parallel-running');
 
     stage.release('A-1');
@@ -155,7 +155,7 @@ describe('lanes and repositories', function () {
     await editor.runCommand('Notifications: Clear All Notifications');
 
     await (await editor.openProblems()).getByText('it is broken').dblclick();
-    await editor.activeTab.getByText('L-2.txt (L-2 in lib)').waitFor();
+    await editor.activeTab.getByText('L-2.txt (L-2 (lib))').waitFor();
     await editor.editorText.getByText('BROKEN').waitFor();
     await editor.screenshot('parallel-problems');
 

@@ -78,7 +78,7 @@ async function inSandbox(
       if (output[stream].length > 2 * MAX_BYTES) throw requestError(t`${file} is too large to read.`);
     },
   });
-  if (code !== 0) throw requestError(t`${file} cannot be accessed in the sandbox. ${output.stderr}`);
+  if (code !== 0) throw requestError(t`The file ${file} cannot be accessed in the sandbox. ${output.stderr}`);
   return output.stdout;
 }
 
@@ -98,6 +98,6 @@ export function requestError(message: string): RequestError {
 /** Returns undefined for a missing file. Throws unless it is a regular file, as a pipe would block the runner. */
 function sizeOf(file: string): number | undefined {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (stats && !stats.isFile()) throw requestError(t`${file} is not a file.`);
+  if (stats && !stats.isFile()) throw requestError(t`The path ${file} is not a file.`);
   return stats?.size;
 }

@@ -108,5 +108,7 @@ async function readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const bytes = await fileAt(repository, query.commit, uri.path.slice(1));
     if (bytes) return bytes;
   }
-  throw vscode.FileSystemError.FileNotFound(t`${uri.path.slice(1)} is not in the commit ${shortCommit(query.commit)}.`);
+  throw vscode.FileSystemError.FileNotFound(
+    t`The file ${uri.path.slice(1)} is not in the commit ${shortCommit(query.commit)}.`,
+  );
 }

@@ -26,7 +26,7 @@ export async function sweepLanes(workspace: string, sweep: Sweep): Promise<void>
   if (isLink(lanesFolder(workspace))) {
     sweep.keep(
       'The lanes',
-      t`${lanesFolder(workspace)} is a link. To keep lanes elsewhere, set RALPH_STATE_DIR instead.`,
+      t`The folder ${lanesFolder(workspace)} is a link. To keep lanes elsewhere, set RALPH_STATE_DIR instead.`,
     );
     return;
   }
@@ -118,14 +118,14 @@ async function workIn(found: FoundRepo, lost: readonly string[]): Promise<string
   const [first] = commits;
   if (!first) {
     if (files.length === 0) return undefined;
-    return t`${root} has changes that are not saved in git: ${listed(files, 3)}. Copy what you need, and delete that folder.`;
+    return t`There are changes in ${root} that are not saved in git: ${listed(files, 3)}. Copy what you need, and delete that folder.`;
   }
   const fetch = `git fetch ${shellWord(root)} ${first.commit}:refs/heads/from-lane`;
   const [place, remedy] =
     first.submodule === undefined
       ? [root, t`Run "${fetch}" in your checkout, or delete ${root}.`]
       : [path.join(root, first.submodule), t`Push the commit, or delete ${root}.`];
-  const cause = t`${place} has the only copy of the commit ${shortCommit(first.commit)}.`;
+  const cause = t`The only copy of the commit ${shortCommit(first.commit)} is in ${place}.`;
   return `${cause} ${remedy}`;
 }
 

@@ -26,7 +26,7 @@ export async function startFromRemote({ workspace, journal }: Project, repo: Rep
       output: gitError,
     });
   repo.tip = { commit: theirs, tree: (await repository.treeOf(theirs)) ?? '' };
-  noteBaseline(workspace, branchLabel(repo), commit);
+  noteBaseline(workspace, repo.branch.name, commit, repo.name);
   journal.append({
     type: 'baseline',
     repo: nameInJournal(repo),

@@ -88,7 +88,7 @@ function requireSettings(workspace: string, { watcher, isolation, repos = {} }: 
       throw refuse(
         'not-found',
         ['watcher', file === watcher.prd ? 'prd' : 'docs'],
-        t`${file} does not exist.`,
+        t`The file ${file} does not exist.`,
         t`Fix the path, or remove it.`,
       );
   }

@@ -41,7 +41,7 @@ export function checkoutProblem({ root, problem }: CheckoutError): NewProblem {
   switch (problem.kind) {
     case 'unclean':
       return {
-        kind: 'edits-in-the-way',
+        kind: 'uncommitted',
         cause: t`The run works directly in ${root}, which has uncommitted changes: ${files}.`,
         remedy: t`Commit them, or stash them with "git stash push --include-untracked -- <files>", and run again.`,
       };

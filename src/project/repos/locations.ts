@@ -6,7 +6,7 @@ import { pathInside } from '../../git/paths';
 import { Repository } from '../../git/repository';
 import { childEnvironment, type Environment } from '../../process/environment';
 import { fromHome } from '../../process/program';
-import type { UserError } from '../../sprint/problem';
+import type { UserError, ProblemKind } from '../../sprint/problem';
 import { MAX_REPOS, type Config } from '../../sprint/settings/config';
 import { repoSettings, type RepoSetting } from '../../sprint/settings/repos';
 import { SOLE_REPO } from '../../sprint/stories/stories';
@@ -56,12 +56,19 @@ export async function locateRepos(
     const duplicate = all.find((other) => other.repository.commonFolder === commonFolder)?.name ?? name;
     if (duplicate !== name) {
       const remedy = t`List the repository once, with a check that covers both folders.`;
-      throw pathError(workspace, name, t`${name} and ${duplicate} are in the same git repository.`, remedy);
+      throw pathError(
+        workspace,
+        name,
+        'duplicate',
+        t`${name} and ${duplicate} are in the same git repository.`,
+        remedy,
+      );
     }
     if (pathInside(top, root) === undefined) {
       throw pathError(
         workspace,
         name,
+        'unsupported',
         t`${name} is on a different drive from ${head.name}.`,
         t`Move ${name} next to ${head.name}.`,
       );
@@ -73,7 +80,13 @@ export async function locateRepos(
       const folder = relativeName(root, inner.repository.root);
       if ((await git.list(['ls-files', '-z', '--', folder])).length > 0) {
         const remedy = t`Remove one of the two from "repos", or use a clone of ${inner.name} that is outside ${name}.`;
-        throw pathError(workspace, inner.name, t`${name} tracks ${inner.name}, as a submodule or as files.`, remedy);
+        throw pathError(
+          workspace,
+          inner.name,
+          'unsupported',
+          t`${name} tracks ${inner.name}, as a submodule or as files.`,
+          remedy,
+        );
       }
       nested.push(folder);
     }
@@ -107,17 +120,19 @@ export async function openRepo(
   if (name === SOLE_REPO) return requireRepository(workspace, env);
   const folder = path.resolve(realpathSync.native(workspace), fromHome(setting.path));
   const remedy = t`Correct "path", or clone the repository there.`;
-  if (!existsSync(folder)) throw pathError(workspace, name, t`The folder ${folder} does not exist.`, remedy);
-  if (!statSync(folder).isDirectory()) throw pathError(workspace, name, t`The path ${folder} is not a folder.`, remedy);
+  if (!existsSync(folder))
+    throw pathError(workspace, name, 'not-found', t`The folder ${folder} does not exist.`, remedy);
+  if (!statSync(folder).isDirectory())
+    throw pathError(workspace, name, 'invalid-value', t`The path ${folder} is not a folder.`, remedy);
   const opened = await Repository.open(folder, env);
   if (opened instanceof Repository) return opened;
   const userError = repositoryError(opened);
   if (userError.problem.kind !== 'no-repository') throw userError;
-  throw pathError(workspace, name, t`The folder ${folder} is not in a git repository.`, remedy);
+  throw pathError(workspace, name, 'invalid-value', t`The folder ${folder} is not in a git repository.`, remedy);
 }
 
-function pathError(workspace: string, name: string, cause: string, remedy: string): UserError {
-  return configError(workspace, { kind: 'invalid-value', path: ['repos', name, 'path'], cause, remedy });
+function pathError(workspace: string, name: string, kind: ProblemKind, cause: string, remedy: string): UserError {
+  return configError(workspace, { kind, path: ['repos', name, 'path'], cause, remedy });
 }
 
 function commonAncestor(folder: string, other: string): string {

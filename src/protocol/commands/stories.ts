@@ -294,7 +294,7 @@ export const STORY_COMMANDS = {
 function refuseRetry(card: Card): NewProblem | undefined {
   if (card.need?.reason !== 'gone' || !card.chore) return refuseDone(card);
   return {
-    kind: 'wrong-state',
+    kind: 'unsupported',
     cause: t`An agent cannot build ${card.id} again, because git created its change.`,
     remedy: t`Restore it, or skip it.`,
   };
@@ -310,14 +310,14 @@ function refuseDelete(card: Card, board: Board): NewProblem | undefined {
     };
   if (hasLanded(card)) {
     return {
-      kind: 'wrong-state',
+      kind: 'landed',
       cause: t`${id} has landed, and deleting it would not remove its change from the branch.`,
       remedy: t`Undo it first.`,
     };
   }
   if (reservation?.due) {
     return {
-      kind: 'story-running',
+      kind: 'unsaved-edits',
       cause: t`The work in the lane of ${id} has not been saved yet.`,
       remedy: t`Skip the story and start the loop, which saves that work. Then delete it.`,
     };
@@ -345,10 +345,10 @@ function refuseUndo(card: Card, board: Board): NewProblem | undefined {
       remedy: t`Return to the previous checkpoint instead.`,
     };
   if (chore?.undoes !== undefined)
-    return { kind: 'wrong-state', cause: t`${id} is itself an undo.`, remedy: t`Run ${chore.undoes} again instead.` };
+    return { kind: 'unsupported', cause: t`${id} is itself an undo.`, remedy: t`Run ${chore.undoes} again instead.` };
   return (
     chore && {
-      kind: 'wrong-state',
+      kind: 'unsupported',
       cause: t`${id} is a merge. After an undo, git would never merge those commits again.`,
       remedy: t`Add a story that fixes the problem instead.`,
     }

@@ -269,7 +269,7 @@ async function placeBranch({ workspace, journal }: RunContext, repo: Repo): Prom
   // A branch that continues a remote's began where that left HEAD's history.
   const fork = isMoved ? await repo.repository.mergeBase('HEAD', start.commit) : undefined;
   const commit = earlier ?? fork ?? start.commit;
-  noteBaseline(workspace, branchLabel(repo), commit);
+  noteBaseline(workspace, repo.branch.name, commit, repo.name);
   const renamed = [...baselines.values()].find((baseline) => baseline.commit === earlier);
   const from = renamed?.from ?? (await originalBaseBranch(workspace, repo, isMoved));
   journal.append({

@@ -50,7 +50,8 @@ export function fileTracker(workspace: string, { isolation }: Pick<Config, 'isol
 /** A missing or empty file may be in the middle of a save. So that error is not a `UserError`, and a run waits. */
 function readIssueFile(workspace: string, file: string): IssueWork {
   const body = readTextFile(workspace, file);
-  if (!body?.trim()) throw new Error(body === undefined ? `${file} does not exist.` : `${file} is empty.`);
+  if (!body?.trim())
+    throw new Error(body === undefined ? `The file ${file} does not exist.` : `The file ${file} is empty.`);
   if (body.length > MAX_LENGTH)
     throw new UserError({
       kind: 'too-large',

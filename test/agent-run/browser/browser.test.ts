@@ -7,6 +7,7 @@ import { planned, scriptRole } from '../../support/engine/planning';
 import { BRANCH, createProject, type Plan, type Project } from '../../support/engine/project';
 import { openTerminal, projectWithScreen } from '../../support/engine/terminal';
 import { DEV_SERVER, WEB_APP } from '../../support/engine/web-app';
+import type { Refusal } from '../../support/problems';
 
 /** These agents call no tool, so any program will do for the browser and its server. */
 const browser = { path: 'true', mcpCommand: ['true'] };
@@ -84,19 +85,16 @@ describe('a story marked browser', () => {
       (await project.ralph('doctor').exits(1)).stdout,
       /Browser.*A is marked "browser", but "devServer" is not set/,
     );
-    const refusals: [Plan['config'], RegExp][] = [
-      [{ devServer: undefined }, /"devServer" is not set/],
-      [{ devServer: { url: 'localhost:3000' } }, /config\.json:\d+.*is not a valid HTTP or HTTPS URL/],
-      [{ devServer: { url: 'http://localhost:{port}' } }, /Only one of/],
-      [{ browser: { ...browser, path: 'no-such-browser' } }, /Could not find the browser no-such-browser/],
-      [
-        { browser: { ...browser, mcpCommand: ['sh', '-c', 'echo Offline; exit 1'] } },
-        /could not be started[^]*Offline/,
-      ],
+    const refusals: [Plan['config'], ...Refusal][] = [
+      [{ devServer: undefined }, 'missing-value', '"devServer"'],
+      [{ devServer: { url: 'localhost:3000' } }, 'invalid-value', /config\.json:\d+/, '"devServer.url"', 'URL'],
+      [{ devServer: { url: 'http://localhost:{port}' } }, 'invalid-value', '"devServer.command"'],
+      [{ browser: { ...browser, path: 'no-such-browser' } }, 'missing-program', 'no-such-browser'],
+      [{ browser: { ...browser, mcpCommand: ['sh', '-c', 'echo Offline; exit 1'] } }, 'missing-program', /^Offline$/m],
     ];
-    for (const [config, said] of refusals) {
+    for (const [config, ...refusal] of refusals) {
       project.configure({ devServer: DEV_SERVER, browser, ...config });
-      assert.match((await project.ralph('run').exits(2)).stderr, said);
+      await project.refuses('run', ...refusal);
     }
     assert.deepEqual(project.stage.turns(), []);
   });

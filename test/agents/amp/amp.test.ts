@@ -104,7 +104,7 @@ describePosix('Amp, played by a stand-in', () => {
       'amp',
       `[ "$1" = --version ] && exec echo 0.0.1\nprintf %s '${recording('amp', 'not-logged-in').stdout}'; hold login`,
     );
-    assert.equal(await project.refusal(), 'signed-out');
+    await project.refuses('run', 'signed-out');
     assert.deepEqual([await project.board(), await project.processes()], [{ A: 'ready 0' }, []]);
   });
 

@@ -17,13 +17,13 @@ describe('ralph-sprint lanes', () => {
     const project = createProject();
     const before = project.read(CONFIG);
     for (const count of ['0', '-1', '33', '2.5', 'many', ''])
-      assert.match((await project.ralph('lanes', count).exits(2)).stderr, /Use a whole number from 1 to 32\./);
+      await project.refuses(['lanes', count], 'invalid-input', '1', '32');
     assert.equal(project.read(CONFIG), before);
   });
 
   it("has one lane in the user's own folder", async () => {
     const project = createProject({ config: { isolation: 'checkout', lanes: 3 } });
-    assert.match((await project.ralph('lanes', '2').exits(2)).stderr, /config\.json:\d+.*the only lane.*"isolation"/);
+    await project.refuses(['lanes', '2'], 'unsupported', /config\.json:\d+/, '"isolation"');
     assert.equal((await project.ralph('lanes').exits(0)).stdout, '1\n');
   });
 

@@ -15,7 +15,7 @@ describe('ralph-sprint run', () => {
       '  │ src/A.txt:1  it is broken',
       '▶ A: Story A (attempt 2 of 3)',
       `✓ A landed as ${commit}`,
-      'Reached the limit of 2 iterations with 1 of 2 stories done. Run again to continue.',
+      'Reached the limit of 2 iterations. 1 of 2 stories done. Run again to continue.',
     ];
     assert.deepEqual(
       stdout.split('\n').filter((line) => told.includes(line)),
@@ -43,7 +43,7 @@ describe('ralph-sprint run', () => {
 
   it('runs one story with --story, unless it waits for another', async () => {
     const project = createProject({ stories: ['A', { id: 'B', dependsOn: ['A'] }, 'C'] });
-    assert.match((await project.ralph('run', '--story', 'B').exits(2)).stderr, /B is waiting for A\. Run or skip/);
+    await project.refuses(['run', '--story', 'B'], 'story-blocked', 'B', 'A');
     await project.ralph('run', '--story', 'C').exits(0);
     assert.deepEqual(project.stage.turns(), ['C#1']);
   });

@@ -64,11 +64,10 @@ describeLinux('ralph-sprint in a plain terminal', () => {
     await project.ralph('stop').exits(0);
     const { stdout } = await user.terminal.exits(130);
     assert.ok(stdout.includes('\x1b[?1049l'));
-    assert.match(stdout, /Stopped with 0 of 1 story done\.\r\n/);
+    assert.match(stdout, /Stopped. 0 of 1 story done\.\r\n/);
   });
 
   it('refuses a pipe', async () => {
-    const { stderr } = await projectWithScreen().ralph('run', '--interactive').exits(2);
-    assert.match(stderr, /needs a terminal/);
+    await projectWithScreen().refuses(['run', '--interactive'], 'needs-terminal');
   });
 });

@@ -24,9 +24,6 @@ describe('ralph-sprint check', () => {
 
   it('exits 2 when there is no check', async () => {
     const project = createProject({ config: { checkScript: null } });
-    assert.match(
-      (await project.ralph('check').exits(2)).stderr,
-      /config\.json:\d+:\d+: There is no check to run\. Set/,
-    );
+    await project.refuses('check', 'missing-value', /config\.json:\d+:\d+/, '"checkScript"');
   });
 });

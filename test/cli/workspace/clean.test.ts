@@ -177,7 +177,7 @@ describe('ralph-sprint clean', () => {
     const folder = (await project.ralph('open-lane', 'B').exits(0)).stdout.trim();
     const run = project.ralph('run');
     await project.stage.held('agent');
-    assert.match((await project.ralph('clean').exits(2)).stderr, /while the loop is running.*ralph-sprint stop/);
+    await project.refuses('clean', 'busy', 'ralph-sprint stop');
 
     await run.crash();
     await clean(project, '--dry-run');

@@ -20,8 +20,8 @@ describePosix('Undo Story', () => {
     assert.deepEqual(await project.board(), { 'undo-A': 'done verified 1', A: 'ready 0', B: 'done verified 1' });
     assert.deepEqual(project.files(), ['src/B.txt', 'src/base.txt']);
     assert.equal(project.git('rev-parse', `${BRANCH}^`), before);
-    assert.match((await project.ralph('undo', 'A').exits(2)).stderr, /A has not landed/);
-    assert.match((await project.ralph('undo', 'undo-A').exits(2)).stderr, /is itself an undo/);
+    await project.refuses(['undo', 'A'], 'not-landed', 'A');
+    await project.refuses(['undo', 'undo-A'], 'unsupported', 'undo-A');
 
     await project.ralph('run').exits(0);
     assert.deepEqual(project.stage.turns(), ['A#1', 'B#1', 'A#1']);

@@ -11,6 +11,7 @@ import { createProject, Project } from '../../support/engine/project';
 import { APPROVE, BY_REVIEWER } from '../../support/engine/review';
 import { onTerminal } from '../../support/engine/terminal';
 import { itLinux } from '../../support/platform';
+import { assertRefused } from '../../support/problems';
 
 const PRD = JSON.stringify({
   project: 'Bakery',
@@ -83,7 +84,7 @@ describe('an import', () => {
 
   it('refuses a source that it would have to write over', async () => {
     const { take } = folderWith({ [STORIES]: '{ "stories": [{ "id": 1, "task": "Knead" }] }' });
-    await assert.rejects(take(STORIES, 'replace'), /Rename the file/);
+    await assertRefused(take(STORIES, 'replace'), 'invalid-input', STORIES);
   });
 
   it("leaves another tool's config.json alone", async () => {
@@ -200,7 +201,7 @@ describe('ralph-sprint import', () => {
     );
     assert.ok(!existsSync(project.path('.ralph')));
     await project.ralph('import', 'prd.json').exits(0);
-    assert.match((await project.ralph('import', 'prd.json').exits(2)).stderr, /--add.*--replace/);
+    await project.refuses(['import', 'prd.json'], 'already-exists', '--add', '--replace');
     assert.match((await project.ralph('import', 'prd.json', '--replace').exits(0)).stdout, /archived as/);
     assert.equal(readSprint(workspace).branch, 'ralph/bakery-2');
   });

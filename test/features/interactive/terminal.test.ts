@@ -8,6 +8,7 @@ import { CLI, Command } from '../../support/engine/command';
 import type { Project } from '../../support/engine/project';
 import { cardOf, openTerminal, projectWithScreen } from '../../support/engine/terminal';
 import { describePosix } from '../../support/platform';
+import { assertRefused } from '../../support/problems';
 
 const screens = (project: Project) => project.stage.notes().filter((note) => note.startsWith('screen'));
 const conversationIn = (note: string) => /--(?:session-id|resume) (\S+)/.exec(note)?.[1];
@@ -184,10 +185,7 @@ describePosix('an agent in a terminal', () => {
 
   it('is refused for an agent that has no screen', async () => {
     const project = projectWithScreen({ config: { agent: { kind: 'command', command: ['scripted-agent'] } } });
-    assert.match(
-      (await project.ralph('run', '--in-editor').exits(2)).stderr,
-      /^scripted-agent has no interactive mode/,
-    );
+    await project.refuses(['run', '--in-editor'], 'unsupported', 'scripted-agent');
   });
 });
 
@@ -240,7 +238,7 @@ describePosix('Take Over and Hand Back', () => {
     });
     const run = project.ralph('run');
     await project.stage.held('A');
-    await assert.rejects(takeOverInEditor(project, 'A'), /has no interactive mode.*Open Lane/);
+    await assertRefused(takeOverInEditor(project, 'A'), 'unsupported', 'scripted-agent', 'Open Lane');
     project.stage.release('A');
     await run.exits(0);
     assert.deepEqual(project.stage.turns(), ['A#1']);
@@ -276,7 +274,7 @@ describePosix('Open Lane', () => {
     const project = projectWithScreen({ stories: ['B', 'A'], agent: { B: 'hold B; work' } });
     const run = project.ralph('run');
     await project.stage.held('B');
-    assert.match((await project.ralph('open-lane', 'B').exits(2)).stderr, /B is running\. Take it over/);
+    await project.refuses(['open-lane', 'B'], 'story-running', 'B');
     const lane = (await project.ralph('open-lane', 'A').exits(0)).stdout.trim();
     project.write({ [`${lane}/mine.txt`]: 'mine\n' });
     await project.ralph('check-now', 'A').exits(0);

@@ -14,11 +14,11 @@ describe('discarding and deleting', () => {
   it('shows descriptions in a plan, whose ticket awaits no approval once the plan is discarded', async () => {
     const { project, shown } = await projectWithPlan();
     assert.match(shown, /Story A\n {5}Writes a file\.\n {5}One row a bill\.\n {5}- A works/);
-    assert.match((await project.ralph('delete-ticket', '1', '-y').exits(2)).stderr, /discard that plan first/);
+    await project.refuses(['delete-ticket', '1', '-y'], 'plan-waiting');
     await project.ralph('discard-plan').exits(0);
     assert.match((await project.ralph('tickets').exits(0)).stdout, /^1-export {2}New · Next: ralph-sprint refine/);
 
-    assert.match((await project.ralph('delete-ticket', '1').exits(2)).stderr, /--yes/);
+    await project.refuses(['delete-ticket', '1'], 'needs-terminal', '--yes');
     project.write({ '.ralph/tickets/1-export.json': '{ broken', '.ralph/tickets/earlier/1-export.1.md': 'Old' });
     await project.ralph('delete-ticket', '1', '--yes').exits(0);
     assert.deepEqual(readdirSync(project.path('.ralph/tickets'), { recursive: true }), ['earlier']);

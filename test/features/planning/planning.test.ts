@@ -24,7 +24,7 @@ describe('a ticket', () => {
     scriptRole(project, 'planner', { summary: 'Two steps.', stories });
 
     await project.ralph('ticket', 'Export', 'bills').exits(0);
-    assert.match((await project.ralph('plan').exits(2)).stderr, /No ticket is approved/);
+    await project.refuses('plan', 'nothing-to-do');
     assert.match(
       (await project.ralph('refine', '1').exits(1)).stdout,
       /\? Which format\?\n {2}- CSV[^]*reply 1-export-bills/,
@@ -42,7 +42,7 @@ describe('a ticket', () => {
     const { stdout } = await project.ralph('plan').exits(0);
     assert.match(project.stage.prompts('planner')[0], /saved in UTF-8/);
     assert.match(stdout, /1\. S-2 [^]*Runs: note checked[^]*2\. S-1 [^]*After: S-2\n +May change: check\.sh/);
-    assert.match((await project.ralph('run').exits(2)).stderr, /no stories\. A plan is waiting/);
+    await project.refuses('run', 'plan-waiting');
     assert.deepEqual(project.stage.notes(), []);
 
     assert.match((await project.ralph('approve-plan').exits(0)).stdout, /Runs: note checked[^]*Added .* to the sprint/);
@@ -90,7 +90,7 @@ describe('a ticket', () => {
     await project.ralph('ticket', 'Export bills').exits(0);
     const first = project.ralph('refine', '1');
     await project.stage.held('refiner');
-    assert.match((await project.ralph('refine', '1').exits(2)).stderr, /An agent is working on 1-export-bills/);
+    await project.refuses(['refine', '1'], 'busy', '1-export-bills');
     await first.signal('SIGINT').exits(130);
     assert.deepEqual([await project.processes(), await statesOf(project)], [[], ['new']]);
   });
@@ -126,10 +126,7 @@ describe('a plan', () => {
     scriptRole(project, 'planner', cycle, { stories: [planned('A', { passes: true })] }, 'report "{"', 'true', {
       stories: [planned('A')],
     });
-    assert.match(
-      (await project.ralph('quick-plan', 'Export bills').exits(2)).stderr,
-      /did not write a usable report in 3 tries/,
-    );
+    await project.refuses(['quick-plan', 'Export bills'], 'no-report', '3');
     assert.ok(!existsSync(project.path('.ralph/plan.json')));
     await project.ralph('refine', '1').exits(0);
     const prompts = project.stage.prompts('planner');
@@ -175,13 +172,13 @@ describe('a plan', () => {
     project.write({ 'docs/idea.md': '# Sheds\n\nThey need a roof.' });
     scriptRole(project, 'planner', { stories: [planned('A')] }, { stories: [planned('A'), planned('B')] });
     await project.ralph('plan-from', 'docs/idea.md').exits(0);
-    assert.match((await project.ralph('quick-plan', 'More').exits(2)).stderr, /A plan is waiting for your approval/);
+    await project.refuses(['quick-plan', 'More'], 'plan-waiting');
     project.write({ '.ralph/plan.json': project.read('.ralph/plan.json').replace('Story A', 'My title') });
     await project.ralph('revise-plan', 'Add a door').exits(0);
     assert.match(project.stage.prompts('planner')[1], /They need a roof[^]*My title[^]*Add a door/);
 
     project.write({ '.ralph/plan.json': project.read('.ralph/plan.json').replace('"id": "B"', '"id": "A"') });
-    assert.match((await project.ralph('approve-plan').exits(2)).stderr, /plan\.json: Two stories have the id "A"/);
+    await project.refuses('approve-plan', 'invalid-plan', 'plan.json', '"A"');
     await project.ralph('discard-plan').exits(0);
     assert.deepEqual(await project.board(), {});
   });
@@ -192,7 +189,7 @@ describe('a plan', () => {
     await project.ralph('quick-plan', '--add', 'More').exits(0);
     await project.ralph('new-sprint', 'Other').exits(0);
     for (const args of [['approve-plan'], ['revise-plan', 'Less']])
-      assert.match((await project.ralph(...args).exits(2)).stderr, /This plan is for the sprint on ralph\/test/);
+      await project.refuses(args, 'invalid-plan', 'ralph/test');
     await project.ralph('switch-sprint', BRANCH).exits(0);
 
     const asked = async () => {
@@ -237,7 +234,7 @@ describe('a plan', () => {
 
     const shown = await plan();
     assert.match(shown, /Why: It runs no tests\.\s+Now: ! grep .*\s+Proposed: check B\s+Tests: test<U\+001B>/);
-    assert.match((await project.ralph('approve-plan', '--with-check', oldCode).exits(2)).stderr, /has changed/);
+    await project.refuses(['approve-plan', '--with-check', oldCode], 'outdated');
     await project.ralph('approve-plan', '--with-check', /--with-check (\w+)/.exec(shown)![1]).exits(0);
     assert.deepEqual(scripts(), ['check B', 'test\x1b']);
 
@@ -267,10 +264,7 @@ describe('a plan', () => {
     scriptRole(project, 'planner', {
       stories: [planned('S-2', { dependsOn: ['S-1'] }), planned('X', { dependsOn: ['S-2'] })],
     });
-    assert.match(
-      (await project.ralph('quick-plan', 'Again').exits(2)).stderr,
-      /1 unfinished story.*--add or --replace/,
-    );
+    await project.refuses(['quick-plan', 'Again'], 'needs-terminal', '1', '--add', '--replace');
     assert.match((await project.ralph('quick-plan', '--replace', 'Again').exits(0)).stdout, /The plan removes S-2/);
     await project.ralph('approve-plan').exits(0);
     assert.deepEqual(await project.board(), { 'S-1': 'done verified 1', 'S-3': 'ready 0', X: 'blocked 0' });

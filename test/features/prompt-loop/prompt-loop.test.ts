@@ -90,13 +90,13 @@ describe('a prompt loop', () => {
     assert.deepEqual(project.log(), ['L-1: Checkpoint', 'L-2: Checkpoint', 'R-1: Return to L-1']);
     assert.deepEqual([project.files(), project.stage.turns().length], [['src/L-1.txt', 'src/base.txt'], 2]);
     assert.match(project.read(`${sprintFolder(BRANCH)}/scratchpad.md`), /to their state at L-1/);
-    assert.match((await project.ralph('quick-plan', '--add', 'More').exits(2)).stderr, /is a prompt loop/);
+    await project.refuses(['quick-plan', '--add', 'More'], 'prompt-loop');
   });
 
   it('sets an unfinished sprint aside only when told to, and needs a prompt first', async () => {
     const project = looping({ 'L-1': `work; ${DONE}` }, { stories: ['A'] });
-    assert.match((await project.ralph('loop', 'TODO.md', '--archive').exits(2)).stderr, /TODO\.md is missing or empty/);
-    assert.match((await project.ralph('loop').exits(2)).stderr, /1 unfinished story.*--archive/);
+    await project.refuses(['loop', 'TODO.md', '--archive'], 'empty', 'TODO.md');
+    await project.refuses('loop', 'needs-terminal', '1', '--archive');
     await project.ralph('loop', '--archive').exits(0);
     await project.ralph('switch-sprint', BRANCH).exits(0);
     assert.deepEqual(await project.board(), { A: 'ready 0' });
@@ -106,7 +106,7 @@ describe('a prompt loop', () => {
     const project = looping({});
     const before = project.read('.ralph/stories.json');
     for (const promise of ['**', 'All\ndone'])
-      assert.match((await project.ralph('loop', '--promise', promise).exits(2)).stderr, /one line/);
+      await project.refuses(['loop', '--promise', promise], 'invalid-input', 'promise');
     assert.equal(project.read('.ralph/stories.json'), before);
   });
 

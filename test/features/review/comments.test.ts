@@ -5,6 +5,7 @@ import { readSprint } from '../../../src/store/stories-file';
 import { assertHas } from '../../support/builders';
 import { createProject, type Project } from '../../support/engine/project';
 import { twoRepos } from '../../support/engine/two-repos';
+import { assertRefused } from '../../support/problems';
 
 const MORE = 'echo more >>src/base.txt';
 
@@ -26,8 +27,12 @@ describe('comments on a diff', () => {
     const many = Array.from({ length: 60 }, (_, index) => comment(`{{id}} ${'é'.repeat(1000)} ${index}.`, index + 1));
     assert.equal(await send(project, 'A', many.slice(0, 30)), 'A');
     await send(project, 'A', many.slice(30));
-    await assert.rejects(send(project, 'A', [comment('x'.repeat(MAX_COMMENTS_LENGTH / 2))]), /over the limit of/);
-    assert.match((await project.ralph('follow-up', 'A', 'Soon').exits(2)).stderr, /A has not landed/);
+    await assertRefused(
+      send(project, 'A', [comment('x'.repeat(MAX_COMMENTS_LENGTH / 2))]),
+      'too-large',
+      String(MAX_COMMENTS_LENGTH),
+    );
+    await project.refuses(['follow-up', 'A', 'Soon'], 'not-landed', 'A');
 
     await project.ralph('run').exits(0);
     for (const prompt of project.stage.prompts('A').slice(2)) {
@@ -69,8 +74,8 @@ describe('comments on a diff', () => {
       agent: { 'T-2': MORE, 'T-3': MORE },
     });
     await project.ralph('run').exits(0);
-    assert.match((await project.ralph('follow-up', 'T-1', ' ').exits(2)).stderr, /The text is empty/);
-    assert.match((await project.ralph('follow-up', 'T-9', 'More').exits(2)).stderr, /No story has the id/);
+    await project.refuses(['follow-up', 'T-1', ' '], 'empty');
+    await project.refuses(['follow-up', 'T-9', 'More'], 'not-found', '"T-9"');
     const { stdout } = await project.ralph('follow-up', 'T-1', '--force', 'is needed').exits(0);
     assert.match(stdout, /T-2 follows up on T-1/);
     assert.equal(await send(project, undefined, [comment('Tidy this')], 'lib'), 'T-3');

@@ -95,7 +95,7 @@ describe('Set Up with several repositories', () => {
   it('makes no repository of a folder that only holds the sprint', async () => {
     const project = newProject('plans');
     project.addRepository('../lib', MAKEFILE);
-    const answers = { 'Check command in lib': ['true'] };
+    const answers = { 'Check command (lib)': ['true'] };
     const { result } = await interview(project, { folders: ['../lib'], answers, tries: true });
     assert.deepEqual(readConfig(project.workspace).repos, { lib: { path: '../lib' } });
     assert.deepEqual([result.trial, existsSync(project.path('.git'))], ['passed', false]);
@@ -121,20 +121,23 @@ describe('Set Up with several repositories', () => {
 
   it('leaves the settings as they were written when init is run again', async () => {
     const project = written();
-    assert.match((await project.ralph('init', '--yes').exits(0)).stdout, /Check command in web: true[^]*commands pass/);
+    assert.match(
+      (await project.ralph('init', '--yes').exits(0)).stdout,
+      /Check command \(web\): true[^]*commands pass/,
+    );
     assert.equal(project.read(CONFIG), WRITTEN);
   });
 
   it('ticks those that are listed, drops an unticked one, and changes a shared script for one alone', async () => {
     const project = written();
     project.removeFiles('../docs');
-    const answers = { 'Check command in web': ['npm test'] };
+    const answers = { 'Check command (web)': ['npm test'] };
     const { offered } = await interview(project, { folders: ['../lib'], tick: ['web', 'core'], answers });
 
     assert.deepEqual(offered, [
       '[x] web ../web',
       '[x] core ../lib',
-      `[x] docs ${project.path('../docs')} does not exist.`,
+      `[x] docs The folder ${project.path('../docs')} does not exist.`,
     ]);
     const expected = WRITTEN.replace('"../web" }', '"../web", "checkScript": "npm test" }');
     assert.equal(project.read(CONFIG), expected.replace(/,\n +"docs".*/, ''));
@@ -144,10 +147,10 @@ describe('Set Up with several repositories', () => {
     const repos = { app: { path: '.' }, lib: { path: '../lib', checkScript: 'exit 1' } };
     const project = createProject({ stories: [{ id: 'S-1', establishesCheck: true }], config: { repos } });
     project.addRepository('../lib');
-    const answers = { 'The trial failed in lib': ['Change', 'Add'], 'Check command in lib': ['exit 1', 'exit 2'] };
+    const answers = { 'The trial failed (lib)': ['Change', 'Add'], 'Check command (lib)': ['exit 1', 'exit 2'] };
     const { result } = await interview(project, { answers, tries: true });
 
-    assert.match(describeSetUp(result), /The check failed in lib\. S-2 runs first/);
+    assert.match(describeSetUp(result), /The check failed\. The repository is lib\. S-2 runs first/);
     assert.deepEqual(readConfig(project.workspace).repos, { ...repos, lib: { path: '../lib', checkScript: 'exit 2' } });
     const [{ repo, acceptanceCriteria }] = readSprint(project.workspace).stories;
     assert.deepEqual([repo, acceptanceCriteria[0]], ['lib', '`exit 2` passes on a fresh clone']);

@@ -27,7 +27,7 @@ describe('before it ships, Close', () => {
       const project = await finished({ config: { isolation } });
       const start = project.git('rev-parse', 'main');
       project.commitToSprint({ 'src/mine.txt': 'BROKEN' });
-      assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /it is broken[^]*The check failed on/);
+      await project.refuses(['close', '--merge'], 'cannot-ship', 'it is broken', 'ralph/test');
       assert.equal(project.git('rev-parse', 'main'), start);
 
       project.commitToSprint({ 'src/mine.txt': 'fixed' });
@@ -55,16 +55,16 @@ describe('before it ships, Close', () => {
   it('refuses if there is nothing to merge', async () => {
     const project = createProject({ agent: { A: 'botch' }, config: { limits: { attempts: 1 } } });
     await project.ralph('run').exits(1);
-    assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /has nothing to ship/);
+    await project.refuses(['close', '--merge'], 'nothing-to-do', 'ralph/test');
     project.commit({ 'later.txt': '' });
     project.git('branch', '-f', BRANCH, 'main');
-    assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /has nothing to ship/);
+    await project.refuses(['close', '--merge'], 'nothing-to-do', 'ralph/test');
   });
 
   it('refuses while the branch is being rebased', async () => {
     const project = await finished();
     shell(project, `git switch -q ${BRANCH}; GIT_SEQUENCE_EDITOR='edit s/^pick/edit/' git rebase -qi main`);
-    assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /You are rebasing ralph\/test/);
+    await project.refuses(['close', '--merge'], 'git-in-progress', 'ralph/test');
   });
 
   it("finds a repository's work under the name that only its branch has been given", async () => {

@@ -10,18 +10,17 @@ describe('close', () => {
   it("invariant 3: merges only what has passed the check, and never over the user's edits", async () => {
     const project = createProject({ agent: { A: 'hold agent; work; echo agent >src/base.txt' } });
     project.git('switch', '--create', 'develop');
-    assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /has not started/);
+    await project.refuses(['close', '--merge'], 'no-branch', 'ralph/test');
     const run = project.ralph('run');
     await project.stage.held('agent');
     await project.ralph('close', '--merge').exits(4);
     project.stage.release('agent');
     await run.exits(0);
-    assert.match((await project.ralph('close').exits(2)).stderr, /Use --create-pr, --merge or --archive/);
-    assert.match((await project.ralph('close', '--create-pr').exits(2)).stderr, /no remote/);
+    await project.refuses('close', 'needs-terminal', '--create-pr', '--merge', '--archive');
+    await project.refuses(['close', '--create-pr'], 'no-remote');
 
     project.commit({ 'notes.txt': 'later\n' });
-    const { stderr } = await project.ralph('close', '--merge').exits(2);
-    assert.match(stderr, /develop has commits that are not on ralph\/test.*ralph-sprint update/);
+    await project.refuses(['close', '--merge'], 'base-moved', 'develop', 'ralph/test', 'ralph-sprint update');
     await project.ralph('update').exits(0);
 
     project.git('config', 'merge.autoStash', 'true');
@@ -47,7 +46,7 @@ describe('close', () => {
     const project = createProject();
     await project.ralph('run').exits(0);
     project.commit({ 'notes.txt': 'later\n' });
-    assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /close --update/);
+    await project.refuses(['close', '--merge'], 'base-moved', 'close --update');
     await project.ralph('close', '--merge', '--update').exits(0);
     assert.equal(project.git('rev-parse', 'main'), project.git('rev-parse', BRANCH));
     assert.deepEqual([project.read('notes.txt'), project.read('src/A.txt')], ['later\n', 'A works\n']);
@@ -123,8 +122,8 @@ describe('close', () => {
     await project.ralph('skip', 'B').exits(0);
     const original = project.read('.ralph/stories.json');
     project.write({ '.ralph/stories.json': original.replace('{', '{ "baseBranch": "trunk",') });
-    assert.match((await project.ralph('close', '--merge').exits(2)).stderr, /There is no base branch "trunk"/);
+    await project.refuses(['close', '--merge'], 'no-branch', '"trunk"');
     await project.ralph('open-lane', 'C').exits(0);
-    assert.match((await project.ralph('close', '--archive').exits(2)).stderr, /C is reserved for you/);
+    await project.refuses(['close', '--archive'], 'story-reserved', 'C');
   });
 });

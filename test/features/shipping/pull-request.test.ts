@@ -134,12 +134,12 @@ describe('close --create-pr', () => {
     github.fail({ on: /^GET \/repos\/acme\/lib$/, status: 404 });
     assert.match(
       await close(project, 1),
-      /✓ Opened pull request #1 for ralph\/test in app[^]*--head 'tester:ralph\/test'/,
+      /✓ Opened pull request #1 for ralph\/test \(app\)[^]*--head 'tester:ralph\/test'/,
     );
     const [first] = await github.pulls(SHOP);
     const edited = `Mine.\n${first.body.replace('Story APP', 'Stale')}\nAlso mine.`;
     await github.api('PATCH', `/repos/${SHOP}/pulls/1`, { body: edited });
-    assert.match(await close(project, 0), /Updated pull request #1 .* in app[^]*Opened pull request #1 .* in lib/);
+    assert.match(await close(project, 0), /Updated pull request #1 .* \(app\)[^]*Opened pull request #1 .* \(lib\)/);
 
     const [[app, ...others], [library]] = await Promise.all([github.pulls(SHOP), github.pulls('acme/lib')]);
     assert.deepEqual([app.body, others], [`Mine.\n${first.body}\nAlso mine.`, []]);

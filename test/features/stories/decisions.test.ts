@@ -3,6 +3,7 @@ import type { ActionContext } from '../../../src/features/action';
 import { runAction } from '../../../src/features/actions';
 import { MAX_GUIDANCE_LENGTH, retry } from '../../../src/features/stories/actions';
 import { createProject } from '../../support/engine/project';
+import { assertRefused } from '../../support/problems';
 
 const ASK = `touch src/half.txt; report '{"question": "Which port?"}'`;
 
@@ -82,11 +83,11 @@ describe("the user's decisions", () => {
     const { workspace } = project;
     const before = project.read('.ralph/stories.json');
 
-    await assert.rejects(approve(workspace, 'A'), /A has nothing to approve/);
-    await assert.rejects(retry(workspace, 'Done'), /Done is done\. To reopen the story/);
-    await assert.rejects(skip(workspace, 'Done'), /Done is done/);
-    await assert.rejects(retry(workspace, 'A', ' '), /The answer is empty/);
-    await assert.rejects(retry(workspace, 'A', 'x'.repeat(MAX_GUIDANCE_LENGTH + 1)), /over the limit/);
+    await assertRefused(approve(workspace, 'A'), 'nothing-to-do', 'A');
+    await assertRefused(retry(workspace, 'Done'), 'wrong-state', 'Done');
+    await assertRefused(skip(workspace, 'Done'), 'wrong-state', 'Done');
+    await assertRefused(retry(workspace, 'A', ' '), 'empty');
+    await assertRefused(retry(workspace, 'A', 'x'.repeat(MAX_GUIDANCE_LENGTH + 1)), 'too-large');
     assert.equal(project.read('.ralph/stories.json'), before);
   });
 });

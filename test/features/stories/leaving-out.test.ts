@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import type { ProblemKind } from '../../../src/sprint/problem';
 import { commentsFile, readComments } from '../../../src/store/comments-file';
 import { BRANCH, createProject, type Project } from '../../support/engine/project';
 import { onTerminal } from '../../support/engine/terminal';
@@ -64,17 +65,17 @@ describe('deleting a story', () => {
 
   it('refuses one that has landed, runs or is taken over, and keeps saved work', async () => {
     const project = createProject({ stories: ['A', 'B'], agent: { B: 'work; hold B' } });
-    const refusal = async (id: string) => (await project.ralph('delete', id, '-y').exits(2)).stderr;
+    const refuses = (id: string, kind: ProblemKind) => project.refuses(['delete', id, '-y'], kind, id);
     const run = project.ralph('run');
     await project.stage.held('B');
-    assert.match(await refusal('A'), /A has landed/);
-    assert.match(await refusal('B'), /B is running/);
+    await refuses('A', 'landed');
+    await refuses('B', 'story-running');
     await project.ralph('stop').exits(0);
     await run.ended;
     await project.ralph('open-lane', 'B').exits(0);
-    assert.match(await refusal('B'), /taken over B/);
+    await refuses('B', 'story-reserved');
     await project.ralph('hand-back', 'B').exits(0);
-    assert.match(await refusal('B'), /Skip the story and start the loop/);
+    await refuses('B', 'unsaved-edits');
     await project.ralph('skip', 'B').exits(0);
     await project.ralph('run').exits(0);
 
@@ -98,7 +99,7 @@ describe('deleting a story', () => {
     project.write({
       '.ralph/stories.json': JSON.stringify({ tracker: { kind: 'github', repo: 'acme/shop' }, stories }),
     });
-    assert.match((await project.ralph('delete', 'A', '-y').exits(2)).stderr, /comes from a tracker/);
+    await project.refuses(['delete', 'A', '-y'], 'tracker-owned', 'A');
     await project.ralph('delete', 'B', '-y').exits(0);
     assert.equal(await statesOf(project), 'A ready');
   });

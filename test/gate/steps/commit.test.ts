@@ -19,9 +19,9 @@ function signWithSsh(project: Project): void {
 }
 
 describe('a commit', () => {
-  for (const [name, script, said] of [
-    ['fails', 'echo "the card is not in" >&2; exit 1', /the card is not in[^]*could not sign/],
-    ['waits for a passphrase', 'hold signer', /Commit signing timed out/],
+  for (const [name, script, data] of [
+    ['fails', 'echo "the card is not in" >&2; exit 1', 'the card is not in'],
+    ['waits for a passphrase', 'hold signer', 'timed out'],
   ] as const) {
     it(`invariant 6: goes to the user when the signer ${name}, and is signed in the next run with no more agents`, async () => {
       const project = createProject({
@@ -30,7 +30,7 @@ describe('a commit', () => {
       });
       signWithSsh(project);
       project.write({ '.git/hooks/pre-commit': hook('git status; git no-such-command; true') });
-      assert.match((await project.ralph('run').exits(2)).stderr, said);
+      await project.refuses('run', 'git-failed', data, /sign/);
       assert.deepEqual([await project.board(), await project.processes()], [{ A: 'ready 0' }, []]);
 
       project.write({ '../stage/signer': '' });
@@ -44,7 +44,7 @@ describe('a commit', () => {
     const project = createProject();
     signWithSsh(project);
     project.write({ '../stage/signer': 'exit 1' });
-    assert.match((await project.ralph('run').exits(2)).stderr, /could not sign/);
+    await project.refuses('run', 'git-failed', 'sign');
     assert.deepEqual(project.stage.turns(), []);
   });
 
@@ -59,7 +59,7 @@ describe('a commit', () => {
   it('invariant 6: ends the run, and gives the attempts back, when the pre-commit hook is broken on the tip', async () => {
     const project = createProject({ stories: ['A', 'B'], config: { limits: { attempts: 2 } } });
     project.write({ '.git/hooks/pre-commit': hook('no-such-linter') });
-    assert.match((await project.ralph('run').exits(2)).stderr, /no-such-linter[^]*hook fails on ralph\/test/);
+    await project.refuses('run', 'hook-failed', 'no-such-linter', 'pre-commit', 'ralph/test');
     assert.deepEqual(await project.board(), { A: 'ready 0', B: 'ready 0' });
 
     project.write({ '.git/hooks/pre-commit': hook('[ ! -e src/B.txt ]') });
@@ -79,7 +79,7 @@ describe('a commit', () => {
     it("invariant 6: refuses the run for a later story's title, before any agent", async () => {
       const project = createProject({ stories: ['A', { id: 'B', title: 'forbidden' }] });
       limited(project);
-      assert.match((await project.ralph('run').exits(2)).stderr, /not that word[^]*"B: forbidden".*"commitMessage"/);
+      await project.refuses('run', 'commit-message', 'not that word', '"B: forbidden"', '"commitMessage"');
       assert.deepEqual(project.stage.turns(), []);
     });
 

@@ -278,7 +278,7 @@ describe("a landed story's own check", () => {
     const { stdout } = await project.ralph('run').exits(0);
     assert.match(stdout, /Committing\n {2}Checking\n {2}Checking its tests\n✓ A landed/);
     const prompt = project.stage.prompts('A')[1];
-    assert.match(prompt, /has landed before.*but it passed when the story landed[^]*src\/A.txt[^]*Later work/);
+    assert.match(prompt, /has landed before.*It passed when the story landed[^]*src\/A.txt[^]*Later work/);
     assert.doesNotMatch(prompt, /did not land/);
   });
 

@@ -122,7 +122,7 @@ describe('a check that is not to be trusted', () => {
       agent: { A: 'work; touch "$STAGE/down"' },
       config: { checkScript: 'if [ -e "$STAGE/down" ]; then echo no database; exit 1; fi', limits: { attempts: 2 } },
     });
-    assert.equal(await project.refusal(), 'broken-machine');
+    await project.refuses('run', 'broken-machine');
     assert.deepEqual(await project.board(), { A: 'ready 0' });
 
     project.configure();

@@ -191,7 +191,7 @@ describePosix('the reviewer', () => {
     const project = createProject({
       config: { ...BY_REVIEWER, roles: { reviewer: { ...REVIEWER, command: ['no-such-reviewer'] } } },
     });
-    assert.match((await project.ralph('run').exits(2)).stderr, /no-such-reviewer/);
+    await project.refuses('run', 'no-agent', 'no-such-reviewer');
     assert.deepEqual(project.stage.turns(), []);
   });
 });

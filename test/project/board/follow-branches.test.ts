@@ -77,7 +77,7 @@ describe('invariant 15: work that is still on a rewritten branch', () => {
     const project = await finished();
     project.commit({ 'src/other.txt': 'BROKEN' });
     shell(project, onBranch('git rebase -q main'));
-    assert.equal(await project.refusal(), 'red-check');
+    await project.refuses('run', 'red-check');
     assert.deepEqual(await project.board(), UNVERIFIED);
   });
 
@@ -184,7 +184,7 @@ describe('invariant 15: work that has left the branch', () => {
   it('holds up its dependants, and is restored through the gate with no agent', async () => {
     const project = await reset();
     shell(project, 'git reflog expire --expire=now --all; git gc -q --prune=now');
-    await project.ralph('restore', 'C').exits(2);
+    await project.refuses(['restore', 'C'], 'nothing-to-do', 'C');
     await project.ralph('restore', 'B').exits(0);
     assert.deepEqual(await project.board(), { ...VERIFIED, C: 'ready 0' });
     assert.deepEqual(
@@ -252,7 +252,7 @@ describe('a second clone', () => {
     const project = await cloned('--single-branch');
     shell(project, 'edit "s/Story A/Story a./" .ralph/stories.json');
     assert.deepEqual(await project.board(), { A: 'needs-you gone 0', B: 'blocked 0' });
-    assert.match((await project.ralph('restore').exits(2)).stderr, /does not have.*fetch it here/);
+    await project.refuses('restore', 'missing-commit');
     project.git('fetch', 'origin', `${BRANCH}:refs/remotes/origin/${BRANCH}`);
     await project.ralph('run').exits(0);
     assert.deepEqual(project.files(), ['src/A.txt', 'src/B.txt', 'src/base.txt']);

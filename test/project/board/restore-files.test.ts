@@ -33,8 +33,7 @@ describe("the sprint's untracked files", () => {
     const project = await halfDone();
     project.git('stash', '-u');
     assert.equal(shell(project, 'git add -A; git status --short'), '');
-    for (const command of ['status', 'run'])
-      assert.match((await project.ralph(command).exits(2)).stderr, /git stash pop/);
+    for (const command of ['status', 'run']) await project.refuses(command, 'not-set-up', 'git stash pop');
     project.git('stash', 'pop');
     await project.ralph('run').exits(0);
   });

@@ -125,7 +125,7 @@ describe("when HEAD in the user's own folder is not where it was left", () => {
     await run.prints(/Waiting for you/);
     project.git('switch', 'main');
     project.write({ '.ralph/stories.json': project.read('.ralph/away') });
-    assert.match((await run.exits(2)).stderr, /was switched to main/);
+    await project.refuses(run, 'branch-changed', 'main');
     assert.deepEqual(project.stage.turns(), ['A#1']);
     assert.equal(project.git('branch', '--show-current'), 'main');
   });
@@ -149,7 +149,7 @@ describe("invariant 4: after a kill in the user's own folder", () => {
     it(`during the ${at}, later edits are left alone and refuse the run, and the work is kept`, async () => {
       const project = await crashed(at);
       project.write({ 'mine.txt': 'typed', draft: 'typed' });
-      assert.match((await project.ralph('run').exits(2)).stderr, /uncommitted changes: mine\.txt, draft\./);
+      await project.refuses('run', 'uncommitted', /: mine\.txt, draft\./);
       assertAtRest(project, [' M mine.txt', '?? draft']);
 
       project.git('stash', 'push', '--include-untracked', '--', 'mine.txt', 'draft');
@@ -161,7 +161,7 @@ describe("invariant 4: after a kill in the user's own folder", () => {
   it("a later edit of the attempt's own file is not undone", async () => {
     const project = await crashed('check');
     project.write({ 'src/A.txt': 'typed' });
-    await project.ralph('run').exits(2);
+    await project.refuses('run', 'uncommitted');
     assert.equal(project.read('src/A.txt'), 'typed');
   });
 
@@ -171,7 +171,7 @@ describe("invariant 4: after a kill in the user's own folder", () => {
     await until('the reflog can tell it from the turn', () => Date.now() > mtimeMs + GRACE_MS + 1000);
     project.git('switch', BRANCH);
     project.commit({ 'mine.txt': 'typed' }, 'Mine');
-    assert.match((await project.ralph('run').exits(2)).stderr, /uncommitted changes: src\/A\.txt/);
+    await project.refuses('run', 'uncommitted', 'src/A.txt');
     assert.deepEqual(project.log(), ['Mine']);
   });
 

@@ -3,14 +3,16 @@ import { existsSync } from 'node:fs';
 import { takeOver } from '../../../src/features/interactive/actions';
 import { assertAtRest, createInPlace } from '../../support/engine/in-place';
 import { BRANCH, type Project } from '../../support/engine/project';
+import { assertRefused, type Refusal } from '../../support/problems';
 
-const UNFIT: Record<string, [(project: Project) => void, RegExp]> = {
-  'an edit': [(project) => project.write({ 'mine.txt': 'edited' }), /uncommitted changes: mine\.txt\. Commit/],
-  'an untracked file': [(project) => project.write({ 'new/draft': '' }), /uncommitted changes: new\/draft\. Commit/],
-  'a staged change': [(project) => project.git('rm', '-q', 'mine.txt'), /uncommitted changes: mine\.txt\. Commit/],
+const UNFIT: Record<string, [(project: Project) => void, ...Refusal]> = {
+  'an edit': [(project) => project.write({ 'mine.txt': 'edited' }), 'uncommitted', 'mine.txt'],
+  'an untracked file': [(project) => project.write({ 'new/draft': '' }), 'uncommitted', 'new/draft'],
+  'a staged change': [(project) => project.git('rm', '-q', 'mine.txt'), 'uncommitted', 'mine.txt'],
   'a merge in progress': [
     (project) => project.write({ '.git/MERGE_HEAD': `${project.git('rev-parse', 'HEAD')}\n` }),
-    /in progress.*MERGE_HEAD.*Finish or abort/,
+    'git-in-progress',
+    'MERGE_HEAD',
   ],
   'an ignored file that the sprint branch tracks': [
     (project) => {
@@ -18,23 +20,25 @@ const UNFIT: Record<string, [(project: Project) => void, RegExp]> = {
       project.commitToSprint({ 'keys.gen': 'committed' });
       project.write({ 'keys.gen': 'mine' });
     },
-    /would be overwritten: keys\.gen\. Move/,
+    'edits-in-the-way',
+    'keys.gen',
   ],
   'the sprint branch in another worktree': [
     (project) => project.git('worktree', 'add', '-b', BRANCH, '../other'),
-    /checked out in .*other/,
+    'branch-changed',
+    /\/other\b/,
   ],
 };
 
 describe("the start of a run in the user's own folder", () => {
-  for (const [name, [spoil, words]] of Object.entries(UNFIT)) {
+  for (const [name, [spoil, ...refusal]] of Object.entries(UNFIT)) {
     it(`invariant 3: refuses ${name}, as a dry run does, and changes nothing`, async () => {
       const project = createInPlace();
       spoil(project);
       const look = () => project.git('status', '--ignored', '-v', '--', ':!.ralph') + project.git('for-each-ref');
       const before = look();
-      assert.match((await project.ralph('run', '--dry-run').exits(2)).stderr, words);
-      assert.match((await project.ralph('run').exits(2)).stderr, words);
+      await project.refuses(['run', '--dry-run'], ...refusal);
+      await project.refuses('run', ...refusal);
       assert.equal(look(), before);
     });
   }
@@ -69,12 +73,12 @@ describe("the start of a run in the user's own folder", () => {
 
   it('refuses what needs a second lane', async () => {
     const project = createInPlace();
-    const words = /needs a second lane.*remove the "isolation" setting/;
-    assert.match((await project.ralph('run', '--dry-run', '--interactive').exits(2)).stderr, words);
-    assert.match((await project.ralph('open-lane', 'A').exits(2)).stderr, words);
-    await assert.rejects(
+    const refusal: Refusal = ['unsupported', '"isolation"'];
+    await project.refuses(['run', '--dry-run', '--interactive'], ...refusal);
+    await project.refuses(['open-lane', 'A'], ...refusal);
+    await assertRefused(
       project.within(() => takeOver(project.workspace, 'A', 'terminal')),
-      words,
+      ...refusal,
     );
     assert.ok(!existsSync(project.path('../state/lanes')));
   });

@@ -120,7 +120,7 @@ describe("a run in the user's own folder", () => {
 
   it('has an agent that deletes .ralph/ lose neither the sprint nor its work', async () => {
     const project = createInPlace({ unsandboxed: true, agent: { A: ['work; rm -r .ralph', ':'] } });
-    assert.match((await project.ralph('run').exits(2)).stderr, /restored from a backup/);
+    await project.refuses('run', 'deleted', '.ralph/run');
     assertAtRest(project);
     await project.ralph('run').exits(0);
     assert.equal(project.landed('src/A.txt'), 'A works');
@@ -161,7 +161,7 @@ describe("a run in the user's own folder", () => {
       const project = createInPlace({ config: { repos: { web: { path: '.' }, api: { path: '../api' } } } });
       withApi(project, '../api');
       project.write({ '../api/draft': '' });
-      assert.match((await project.ralph('run').exits(2)).stderr, /directly in .*api, .*: draft\./);
+      await project.refuses('run', 'uncommitted', /\/api\b/, /: draft\./);
       assert.equal(project.git('branch'), '* main');
     });
   });

@@ -18,7 +18,7 @@ describe('a lane with unsaved edits in an editor', () => {
     });
     try {
       for (const command of ['check-now', 'hand-back'])
-        assert.match((await project.ralph(command, 'A').exits(2)).stderr, /mine\.txt in the lane could not be saved/);
+        await project.refuses([command, 'A'], 'unsaved-edits', 'mine.txt');
 
       text = 'BROKEN';
       const check = await new Command([process.execPath, CLI, 'check'], lane, project.env).exits(1);

@@ -39,7 +39,7 @@ const CASES: Record<string, [Plan, own: Record<string, string>, advice: RegExp]>
   'another version of Node': [
     { files: { '.nvmrc': 'v99.1\n' }, config: { checkScript: 'false' } },
     {},
-    /\.nvmrc requires Node 99, but a lane has v\d+/,
+    /A lane has Node v\d+.*, but \.nvmrc requires Node 99/,
   ],
 };
 
@@ -95,7 +95,7 @@ describe('a check that fails in a lane before any story', () => {
     project.write({ '.env': '', 'a.log': '', 'notes.txt': '' });
     assert.match(
       (await project.ralph('run').exits(2)).stderr,
-      /had changed it\. The error is: src\/a\.txt:1 it is broken\. Correct "checkScript".*establishesCheck/,
+      /had changed the branch\. The error is: src\/a\.txt:1 it is broken\. Correct "checkScript".*establishesCheck/,
     );
   });
 });

@@ -89,7 +89,7 @@ describe('a repository in a lane', () => {
     it('may not reach outside the repository', async () => {
       const project = createProject({ config: { copyFiles: ['../outside.txt'] } });
       project.write({ '../outside.txt': '' });
-      assert.match((await project.ralph('run').exits(2)).stderr, /outside\.txt is outside the repository/);
+      await project.refuses('run', 'invalid-value', 'outside.txt', '"copyFiles"');
     });
   });
 

@@ -94,7 +94,7 @@ describe('several lanes', () => {
 
   it('invariant 9: keep to the limit of iterations together, and land what they have begun', async () => {
     const project = createProject({ stories: [...'ABCDE'], config: { lanes: 4, limits: { iterations: 3 } } });
-    assert.match((await project.ralph('run').exits(3)).stdout, /limit of 3 iterations with 3 of 5/);
+    assert.match((await project.ralph('run').exits(3)).stdout, /limit of 3 iterations. 3 of 5/);
     assert.equal(started(project), 'ABC');
   });
 
@@ -148,7 +148,7 @@ describe('several lanes', () => {
     const run = project.ralph('run');
     await held(project, 'AB');
     release(project, 'A');
-    assert.equal(await project.refusal(run), 'signed-out');
+    await project.refuses(run, 'signed-out');
     assert.deepEqual([await project.board(), await project.processes()], [{ A: 'ready 0', B: 'ready 0' }, []]);
     assert.notEqual(project.git('log', '--all', '--format=%H', '--', 'src/B.txt'), '');
   });
@@ -165,7 +165,7 @@ describe('several lanes', () => {
     release(project, 'A');
     await project.stage.held('again');
     release(project, 'B');
-    assert.equal(await project.refusal(run), 'broken-machine');
+    await project.refuses(run, 'broken-machine');
     assert.deepEqual(await project.board(), { A: 'ready 0', B: 'ready 0' });
   });
 

@@ -38,7 +38,7 @@ describe('a live runner', () => {
     await project.stage.held('A');
     project.stage.release('A');
     await link.closed;
-    assert.match((await run.exits(130)).stdout, /Paused with 1 of 2 stories done/);
+    assert.match((await run.exits(130)).stdout, /Paused. 1 of 2 stories done/);
     assert.deepEqual(project.stage.turns(), ['A#1', 'A#2']);
     assert.equal(await link.ask('live'), undefined);
     assert.equal(await joinRunner(project.workspace), undefined);

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { BRANCH, createProject, type Project } from '../../support/engine/project';
 import { cardOf } from '../../support/engine/terminal';
 import { APP, LIB, twoRepos } from '../../support/engine/two-repos';
+import type { Refusal } from '../../support/problems';
 
 const logOf = (git: Project['git']) => git('log', '--reverse', '--format=%s', `main..${BRANCH}`);
 
@@ -89,7 +90,7 @@ describe('several repositories', () => {
         .read('.ralph/config.json')
         .split('\n')
         .findIndex((text) => text.includes('"false"')) + 1;
-    assert.match((await project.ralph('run').exits(2)).stderr, new RegExp(`json:${line}:.*failed on ${BRANCH} in app`));
+    await project.refuses('run', 'red-check', `config.json:${line}`, `${BRANCH} (app)`);
     assert.deepEqual(project.stage.turns(), []);
   });
 
@@ -103,30 +104,43 @@ describe('several repositories', () => {
     );
   });
 
-  const REFUSED: Record<string, [(project: Project) => unknown, RegExp]> = {
+  const REFUSED: Record<string, [(project: Project) => unknown, ...Refusal]> = {
     'a story for an unknown one': [
       (project) => project.writeStories([{ id: 'A', repo: 'api' }]),
-      /stories\.json:\d+:\d+: A is for "api".*Use one of app, lib/,
+      'not-found',
+      /stories\.json:\d+:\d+/,
+      'A',
+      '"api"',
+      'app, lib',
     ],
-    'a path that is not there': [(project) => project.removeFiles('../lib'), /config\.json.*lib does not exist\./],
-    'a folder that is no repository': [(project) => project.removeFiles('../lib/.git'), /lib is not in a git repo/],
+    'a path that is not there': [(project) => project.removeFiles('../lib'), 'not-found', 'config.json', /\/lib\b/],
+    'a folder that is no repository': [
+      (project) => project.removeFiles('../lib/.git'),
+      'invalid-value',
+      /\/lib\b/,
+      'git',
+    ],
     'one repository twice': [
       (project) => project.configure({ repos: { app: { path: '.' }, lib: { path: 'src' } } }),
-      /lib and app are in the same git repository/,
+      'duplicate',
+      'lib',
+      'app',
     ],
     'a submodule of another': [
       (project) => {
         project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', project.path('../lib'), 'lib');
         project.configure({ repos: { app: { path: '.' }, lib: { path: 'lib' } } });
       },
-      /app tracks lib/,
+      'unsupported',
+      'app',
+      'lib',
     ],
   };
-  for (const [name, [spoil, words]] of Object.entries(REFUSED)) {
+  for (const [name, [spoil, ...refusal]] of Object.entries(REFUSED)) {
     it(`refuse ${name}, and make no branch`, async () => {
       const { project } = twoRepos({});
       spoil(project);
-      assert.match((await project.ralph('run').exits(2)).stderr, words);
+      await project.refuses('run', ...refusal);
       assert.equal(project.git('branch', '--list', BRANCH), '');
     });
   }
@@ -222,7 +236,7 @@ describe('afterLandScript', () => {
     lib('switch', BRANCH);
     project.write({ '../lib/src/base.txt': 'BROKEN' });
     lib('commit', '--all', '--message=Mine');
-    assert.match((await project.ralph('run').exits(2)).stderr, /check failed on ralph\/test in lib/);
+    await project.refuses('run', 'red-check', 'ralph/test (lib)');
     assert.deepEqual(project.stage.notes(), ['tried']);
   });
 

@@ -296,7 +296,7 @@ describeSandbox('the sandbox', () => {
 describeSandbox('a script that fails in the sandbox', () => {
   it('ends the run with the path and the setting, and is never run outside', async () => {
     const project = sprint({ config: { checkScript: 'echo x >~/notes/built' } });
-    assert.match((await project.ralph('run').exits(2)).stderr, /writing to ~\/notes\. .*"sandbox\.write"/);
+    await project.refuses('run', 'blocked-path', '~/notes', '"sandbox.write"');
     assert.match((await project.ralph('doctor').exits(1)).stdout, /writing to ~\/notes\. .*"sandbox\.write"/);
     assert.ok(!existsSync(project.path('../home/notes/built')));
   });
@@ -346,10 +346,10 @@ describeSandbox('a machine where the sandbox does not work, on Linux', () => {
 
   it('refuses if it is required, unless RALPH_SANDBOX says otherwise', async () => {
     const project = withoutSandbox('require');
-    assert.match((await project.ralph('run').exits(2)).stderr, /No permissions[^]*"sandbox\.mode"/);
+    await project.refuses('run', 'no-sandbox', 'No permissions', '"sandbox.mode"');
     assert.deepEqual(project.stage.turns(), []);
     project.env.RALPH_SANDBOX = 'no';
-    assert.match((await project.ralph('run').exits(2)).stderr, /"no" is not a valid value for RALPH_SANDBOX/);
+    await project.refuses('run', 'invalid-input', '"no"', 'RALPH_SANDBOX');
     project.env.RALPH_SANDBOX = 'off';
     assert.doesNotMatch((await project.ralph('run').exits(0)).stdout, /sandbox/);
   });

@@ -35,7 +35,7 @@ describe('a denied command', () => {
     ]);
     assert.match(
       (await project.ralph('status').exits(0)).stdout,
-      /Failed 3 attempts, and was denied 2 commands[^]*it is broken[^]*Denied: mv a b[^]*allow A 'npm install' mv\n.*answer A/,
+      /Failed 3 attempts\. 2 commands were denied[^]*it is broken[^]*Denied: mv a b[^]*allow A 'npm install' mv\n.*answer A/,
     );
 
     await project.ralph('allow', 'A').exits(0);

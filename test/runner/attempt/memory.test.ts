@@ -51,7 +51,10 @@ describe('memory between stories', () => {
     assert.deepEqual(await heard(), [[true], [true, false]]);
     project.stage.release('second');
 
-    assert.match((await run.exits(0)).stdout, /Guidance for A was sent too late to be included in a prompt: Too late/);
+    assert.match(
+      (await run.exits(0)).stdout,
+      /Guidance was sent too late to be included in a prompt \(for A\): Too late/,
+    );
     assert.match(project.stage.prompts('A')[1], /Use tabs\n\nMind the gap/);
     assert.match(project.stage.prompts('B')[0], /follow this\.\n\nUse tabs\n\n## /);
     assert.deepEqual(project.stage.turns(), ['A#1', 'A#2', 'B#1']);

@@ -10,7 +10,7 @@ describe("a check that another repository's story has turned red", () => {
     const { project } = twoRepos({ stories: [LIB, 'OTHER', APP], app, config: { limits: { attempts: 2 } } });
     assert.match(
       (await project.ralph('run').exits(0)).stdout,
-      /in app fails with the changes that landed.*wait for APP/,
+      /\(app\) fails with the changes that landed.*wait for APP/,
     );
     assert.deepEqual(project.log(), ['APP: Story APP', 'OTHER: Story OTHER']);
     assert.equal((await project.board()).OTHER, 'done verified 1');

@@ -8,13 +8,16 @@ describe("the branch's tip", () => {
     const red = await project.ralph('run').exits(2);
     assert.match(
       red.stderr,
-      /src\/old\.txt:1:1[^]*config\.json:\d+:\d+: The check failed on ralph\/test.*it is broken.*establishesCheck/,
+      /src\/old\.txt:1:1[^]*\nThe check failed\. This was on ralph\/test.*it is broken.*establishesCheck.* \(\.ralph\/config\.json:\d+:\d+\)$/m,
     );
 
     project.commitToSprint({ 'src/old.txt': 'fixed\n' });
     project.configure({ setupScript: 'echo registry is down; false' });
     const unprepared = await project.ralph('run').exits(2);
-    assert.match(unprepared.stderr, /registry is down[^]*Set-up failed on ralph\/test.*Correct "setupScript"/);
+    assert.match(
+      unprepared.stderr,
+      /registry is down[^]*Set-up failed\. This was on ralph\/test.*Correct "setupScript"/,
+    );
     assert.deepEqual(project.stage.turns(), []);
     assert.deepEqual(await project.board(), { A: 'ready 0' });
   });
@@ -25,7 +28,7 @@ describe("the branch's tip", () => {
     await project.stage.held('A');
     project.commitToSprint({ 'src/user.txt': 'BROKEN\n' });
     project.stage.release('A');
-    await run.exits(2);
+    await project.refuses(run, 'red-check');
 
     project.commitToSprint({ 'src/user.txt': 'fixed\n' });
     await project.ralph('run').exits(0);
@@ -36,9 +39,7 @@ describe("the branch's tip", () => {
   it('invariant 6: no agent runs while git has no name to commit under', async () => {
     const project = createProject();
     project.write({ '../home/.gitconfig': '[user]\nuseConfigOnly = true\n' });
-    const { stderr } = await project.ralph('run').exits(2);
-
-    assert.match(stderr, /git does not know who you are.*git config --global user\.name/);
+    await project.refuses('run', 'no-identity', 'git config --global user.name');
     assert.deepEqual(project.stage.turns(), []);
   });
 

@@ -42,6 +42,6 @@ describe('notifyScript', () => {
   it('hears of a refusal, and changes nothing by failing', async () => {
     const project = createProject({ config: { checkScript: 'false', notifyScript: 'note "$(cat)"; exit 9' } });
     assert.match((await project.ralph('run').exits(2)).stdout, /"notifyScript" failed/);
-    assert.match(JSON.parse(project.stage.notes()[0]).message, /The check failed on ralph\/test/);
+    assert.match(JSON.parse(project.stage.notes()[0]).message, /The check failed\. This was on ralph\/test/);
   });
 });

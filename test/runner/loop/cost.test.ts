@@ -16,7 +16,7 @@ function sprintCosting(script: string, limits = {}) {
 describe('cost', () => {
   it('invariant 9: an agent that bills by use stops at $50, and each is given what is left', async () => {
     const project = sprintCosting(costing(30));
-    assert.match((await project.ralph('run').exits(3)).stdout, /limit of \$50\.00 with 2 of 3/);
+    assert.match((await project.ralph('run').exits(3)).stdout, /limit of \$50\.00. 2 of 3/);
     assert.deepEqual(budgets(project.stage.notes()), ['50.00', '20.00']);
     assert.deepEqual(
       (await project.status()).stories.map(({ costUsd }) => costUsd),
@@ -40,7 +40,7 @@ describe('cost', () => {
   it('invariant 9: a run stops at its limit of tokens', async () => {
     assert.match(
       (await sprintCosting(costing(0), { tokens: 5000 }).ralph('run').exits(3)).stdout,
-      /5000 tokens with 2 of 3/,
+      /5000 tokens. 2 of 3/,
     );
   });
 

@@ -8,7 +8,7 @@ describe('the loop', () => {
     await project.stage.held('A');
     project.write({ '.ralph/stories.json': '{\n"stories": [' });
     project.stage.release('A');
-    await run.prints(/Waiting for you: \.ralph\/stories\.json:2/);
+    await run.prints(/Waiting for you: .*\(\.ralph\/stories\.json:2/);
     assert.deepEqual(project.stage.turns(), ['A#1']);
 
     project.writeStories(['A', 'B', 'C']);
@@ -40,7 +40,7 @@ describe('the loop', () => {
 
   it('invariant 9: a run ends at its limit of iterations, and the next goes on', async () => {
     const project = createProject({ stories: ['A', 'B'], config: { limits: { iterations: 1 } } });
-    assert.match((await project.ralph('run').exits(3)).stdout, /limit of 1 iteration with 1 of 2 stories done/);
+    assert.match((await project.ralph('run').exits(3)).stdout, /limit of 1 iteration. 1 of 2 stories done/);
     await project.ralph('run').exits(0);
     assert.deepEqual(project.stage.turns(), ['A#1', 'B#1']);
   });
@@ -65,7 +65,7 @@ describe('the loop', () => {
     const project = createProject({
       config: { checkScript: `trap 'exit 0' TERM; hold check; ${CHECK}`, limits: { checkSeconds: 0.5 } },
     });
-    assert.match((await project.ralph('run').exits(2)).stderr, /did not finish within.*limits\.checkSeconds/);
+    await project.refuses('run', 'red-check', 'limits.checkSeconds');
     assert.deepEqual(await project.processes(), []);
   });
 });

@@ -3,6 +3,7 @@ import { findMisspellings } from '../../../src/sprint/stories/key-spelling';
 import { STORY_KEYS } from '../../../src/sprint/stories/stories';
 import { cases } from '../../support/builders';
 import { createProject } from '../../support/engine/project';
+import type { Refusal } from '../../support/problems';
 
 const judge = (keys: string) =>
   findMisspellings(keys.split(' '), STORY_KEYS)
@@ -33,9 +34,9 @@ cases<[string, string]>('keys of a story', ([keys, result]) => assert.equal(judg
 describe('a misspelt key', () => {
   it('stops a run and fails Doctor on an open story, and on no other', async () => {
     const project = createProject({ stories: [{ id: 'B', dependOn: ['A'], prority: 1 }, 'A'] });
-    const fault = /stories\.json:\d+.*"dependOn" in B.*Change it to "dependsOn"/;
-    assert.match((await project.ralph('run').exits(2)).stderr, fault);
-    assert.match((await project.ralph('run', '--dry-run').exits(2)).stderr, fault);
+    const refusal: Refusal = ['unknown-key', /stories\.json:\d+/, '"dependOn"', 'B', '"dependsOn"'];
+    await project.refuses('run', ...refusal);
+    await project.refuses(['run', '--dry-run'], ...refusal);
     const doctor = project.ralph('doctor');
     assert.notEqual(await doctor.ended, 0);
     assert.match(doctor.stdout, /"dependOn" in B[^]*"prority" in B/);

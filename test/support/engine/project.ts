@@ -1,15 +1,28 @@
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
 import { listProcesses } from '../../../src/process/process-table';
+import { printable } from '../../../src/process/terminal-text';
 import type { ConfigFile } from '../../../src/sprint/settings/config';
-import type { Problem } from '../../../src/sprint/problem';
+import { describeProblem, type Problem } from '../../../src/sprint/problem';
 import type { StoryEntry } from '../../../src/sprint/stories/stories';
 import { BoardReader } from '../../../src/store/board-reader';
 import { until } from '../editor/condition';
 import { HAS_SANDBOX } from '../platform';
+import { assertProblem, type Refusal } from '../problems';
 import { CLI, Command } from './command';
 import { Stage } from './stage';
 
@@ -19,6 +32,8 @@ export const BRANCH = 'ralph/test';
 export const CHECK = `! grep -rls BROKEN src | sed "s|.*|$(pwd -P)/&:1:1: error: it is broken|" | grep .`;
 
 const GIT = which.sync('git');
+
+const KEEP_PROBLEM = path.resolve('test/support/engine/keep-problem.mjs');
 
 export interface Plan {
   /** An id, or a story whose title may be left out. By default, one story: A. */
@@ -212,11 +227,27 @@ export class Project {
     return new Command([process.execPath, CLI, ...args], this.workspace, this.env);
   }
 
-  /** Waits for a run to be refused, and returns the problem's kind. Unlike its text, that stays when wording changes. */
-  async refusal(run = this.ralph('run')): Promise<Problem['kind']> {
-    await run.exits(2);
+  /**
+   * Asserts that the command exits 2 and prints this refusal. Give its arguments, or a run that is under way. The problem
+   * is the one that the command threw, or else the one with which the journal says that the run ended.
+   */
+  async refuses(what: string | readonly string[] | Command, ...refusal: Refusal): Promise<Command> {
+    const file = path.join(this.folder, `problem-${randomUUID()}.json`);
+    const command =
+      what instanceof Command
+        ? what
+        : new Command([process.execPath, KEEP_PROBLEM, file, CLI, ...[what].flat()], this.workspace, this.env);
+    const { stderr } = await command.exits(2);
+    const problem: Problem | undefined = existsSync(file) ? JSON.parse(this.read(file)) : this.lastRunProblem();
+    assert.ok(problem && stderr.includes(describeProblem(problem)), `It printed another problem:\n${stderr}`);
+    assertProblem(problem, ...refusal);
+    if (problem.output) assert.ok(stderr.includes(printable(problem.output)), `It left out the output:\n${stderr}`);
+    return command;
+  }
+
+  private lastRunProblem(): Problem | undefined {
     const { ending } = new BoardReader(this.workspace).read(false);
-    return ending?.kind === 'refused' ? ending.problem.kind : undefined;
+    return ending?.kind === 'refused' ? ending.problem : undefined;
   }
 
   async status(): Promise<Status> {
