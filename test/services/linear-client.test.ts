@@ -6,6 +6,7 @@ import { listIssues } from '../../src/trackers/linear/issues';
 import { create } from '../../src/trackers/linear/writes';
 import { keyOf } from '../../src/trackers/tracker';
 import { BAD_GATEWAY, describeWithLinear, errorReply, KEY, LinearServer, rateLimited } from '../support/linear/server';
+import { assertRefused } from '../support/problems';
 
 describeWithLinear("Linear's client", () => {
   let server: LinearServer;
@@ -71,7 +72,7 @@ describeWithLinear("Linear's client", () => {
       { on: 'Teams', reply: { status: 200, body: { data: empty, errors: [{ message: `Not for ${KEY}` }] } } },
       { on: 'Teams', reply: { status: 200, body: { data: { teams: null } } } },
     );
-    await assert.rejects(listTeams(connect()), /Linear refused a request \(Not for \[hidden\]\)/);
+    await assertRefused(listTeams(connect()), 'no-linear', '(Not for [hidden])');
     await assert.rejects(listTeams(connect()), /Linear cannot be reached/);
     for (const key of ['wrong', 'two\nlines']) await assert.rejects(listTeams(connect({ key })), { of: 'key' });
   });

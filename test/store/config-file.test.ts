@@ -122,7 +122,7 @@ describe('config.json', () => {
   });
 
   it('places a fault at the nearest key that is written', () => {
-    const fault = { path: ['agent', 'path'], cause: 'Gone.', remedy: 'Install it.' };
+    const fault = { kind: 'no-agent', path: ['agent', 'path'], cause: 'Gone.', remedy: 'Install it.' } as const;
     const { message } = configError(workspaceOf(withSetting('"agent": "claude"')), fault);
     assert.equal(message, `Gone. Install it. (${CONFIG_FILE}:3:3)`);
   });

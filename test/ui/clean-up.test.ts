@@ -15,7 +15,7 @@ describe('Clean Up', function () {
     const { editor } = await open(project);
 
     await editor.runCommand('Ralph: Clean Up');
-    assert.match(await editor.dialog.innerText(), /Remove:\s+• Lane 1 \([^]*Keep:\s+• Lane 101: it is reserved for B/);
+    assert.match(await editor.dialog.innerText(), /Remove:\s+• Lane 1 \([^]*Keep:\s+• Lane 101: It is reserved for B/);
     await editor.screenshot('clean-up');
     await editor.dialogButton('Cancel').click();
 

@@ -104,7 +104,7 @@ describe('the loop in the editor', function () {
     await editor.runCommand('Tasks: Run Task');
     await editor.quickInput.pick('ralph');
     await editor.quickInput.pick('ralph: Sprint');
-    await view.notice.getByText('Stopped with').waitFor({ state: 'hidden' });
+    await view.notice.getByText('Stopped.').waitFor({ state: 'hidden' });
   });
 
   it('asks once for a missing branch name, and says what stops a run with a button that goes there', async () => {

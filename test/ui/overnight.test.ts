@@ -56,7 +56,7 @@ describe('the morning after', function () {
     assert.deepEqual(JSON.parse(project.read('.ralph/config.json')).permissions, { allow: ['npm install'] });
 
     await view.story('T-1').click();
-    await view.row("Guidance: Keep that test (was included in T-1's prompt)").waitFor();
+    await view.row("Guidance: Keep that test (Guidance was included in T-1's prompt)").waitFor();
     await view.row('Attempts').click();
     await editor.quickInput.waitForTitle('Show Attempts: T-1');
     await editor.screenshot('attempts');

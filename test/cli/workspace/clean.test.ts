@@ -60,7 +60,7 @@ describe('ralph-sprint clean', () => {
 
     assert.match(
       await clean(project),
-      /logs of 2 attempts[^]*latest logs of B: the story is still open\.\nFreed 2\.\d MB/,
+      /logs of 2 attempts[^]*latest logs of B: The story is still open\.\nFreed 2\.\d MB/,
     );
     assert.ok(!existsSync(home));
     assert.deepEqual(readdirSync(project.path('.git/worktrees')), ['unplugged']);
@@ -110,9 +110,9 @@ describe('ralph-sprint clean', () => {
     ['a staged file', 'touch mine; git add mine', /not saved in git: mine/],
     ['an ignored file', 'mkdir notes; touch notes/mine', /not saved in git: notes\/mine/],
     ['an edit of a copied file', 'echo mine >.env', /not saved in git: \.env/],
-    ['a commit', COMMIT, /has the only copy of the commit \w{7}\. Run "git fetch/],
-    ['a commit that HEAD has left', `${COMMIT}; git checkout -q HEAD~`, /has the only copy of the commit \w{7}/],
-    ['a stash', 'echo mine >src/base.txt; git stash -q', /has the only copy of the commit \w{7}/],
+    ['a commit', COMMIT, /The only copy of the commit \w{7} is in \S+\. Run "git fetch/],
+    ['a commit that HEAD has left', `${COMMIT}; git checkout -q HEAD~`, /The only copy of the commit \w{7}/],
+    ['a stash', 'echo mine >src/base.txt; git stash -q', /The only copy of the commit \w{7}/],
     ['files of which it has no record', 'rm -r ../.records', /git does not track .*repo\./],
   ] as const) {
     it(`invariant 5: keeps a lane with ${name}`, async () => {
@@ -144,7 +144,7 @@ describe('ralph-sprint clean', () => {
     shell(project, vendor, 'touch mine');
     assert.match(await clean(project), /not saved in git: vendor\/mine/);
     shell(project, vendor, 'git switch -c mine; git add mine; git commit -m mine; git checkout HEAD~');
-    assert.match(await clean(project), /vendor has the only copy of the commit \w{7}.*Push the commit/);
+    assert.match(await clean(project), /The only copy of the commit \w{7} is in \S+vendor\. Push the commit/);
     shell(project, vendor, 'git push origin mine');
     assert.match(await clean(project), /Removed:\n {2}Lane 1/);
     assert.ok(!existsSync(vendor));
@@ -164,7 +164,7 @@ describe('ralph-sprint clean', () => {
     }
     const mine = path.join(home, 'a/repo/libs/api/mine');
     project.write({ [mine]: '' });
-    assert.match(await clean(project), /libs\/api has changes that are not saved in git: mine/);
+    assert.match(await clean(project), /changes in \S+libs\/api that are not saved in git: mine/);
 
     rmSync(mine);
     await clean(project);
@@ -184,7 +184,7 @@ describe('ralph-sprint clean', () => {
     assert.notDeepEqual(await project.processes(), []);
     assert.match(
       await clean(project),
-      /Lane 1: its work on A has not been saved.*run[^]*Lane 101: it is reserved for B/,
+      /Lane 1: Its work on A has not been saved.*run[^]*Lane 101: It is reserved for B/,
     );
     assert.deepEqual(await project.processes(), []);
     assert.ok(existsSync(folder) && existsSync(path.join(await homeOf(project), 'repo/src/A.txt')));
@@ -223,7 +223,7 @@ describe('ralph-sprint clean', () => {
     const { project } = await afterRun();
     const logs = readdirSync(project.path(LOGS));
     project.write({ '.ralph/stories.json': '{' });
-    assert.match(await clean(project), /The logs: the sprint could not be read.*stories\.json/);
+    assert.match(await clean(project), /The logs: The sprint could not be read.*stories\.json/);
     assert.deepEqual(readdirSync(project.path(LOGS)), logs);
   });
 

@@ -375,7 +375,7 @@ describeSandbox('a machine where the sandbox does not work, on Linux', () => {
     );
     await project.ralph('run', '1').exits(3);
     project.removeFiles('../home/.claude/.credentials.json');
-    assert.match((await project.ralph('run').exits(2)).stderr, /cannot access its credentials/);
+    await project.refuses('run', 'no-sandbox', 'credentials');
     assert.deepEqual(project.stage.notes(), ['agent']);
   });
 });

@@ -33,7 +33,7 @@ describe('notifyScript', () => {
   it('hears of a stories.json that cannot be read', async () => {
     const project = createProject({ config: { notifyScript: 'note "$(cat)"' } });
     project.write({ '.ralph/stories.json': '{ "stories": [' });
-    await project.ralph('run').exits(2);
+    await project.refuses('run', 'invalid-syntax');
     const { message, ...rest } = JSON.parse(project.stage.notes()[0]);
     assert.match(message, /stories\.json/);
     assert.deepEqual(rest, { event: 'run-ended', ending: 'refused', exitCode: 2 });
