@@ -28,7 +28,7 @@ describe('denied commands', function () {
     const { editor, view } = await open(project);
     await view.button('Start Loop').click();
     await project.stage.held('T-3');
-    const [failed, asking] = [view.story('T-1', 'denied 2 commands'), view.story('T-2', 'has a question')];
+    const [failed, asking] = [view.story('T-1', '2 commands were denied'), view.story('T-2', 'has a question')];
     await failed.getByText('Denied: npm install left-pad, mv a.js pad.js').waitFor();
     await failed.getByText('it is broken').waitFor();
     await view.button('Retry with Guidance…', failed).waitFor();
