@@ -14,7 +14,7 @@ export function readTaskMaster(source: ImportSource, value: unknown, options: Re
   const tasksOf = (tag: string) => listOf(fieldsOf(top[tag]).tasks);
   const tags = tagged.map(([tag]) => tag).filter((tag) => tasksOf(tag).length > 0);
   const alternatives = tags.map((tag) => ({
-    label: `${tag} (${plural(tasksOf(tag).length, 'task')})`,
+    label: `${tag} (${plural(tasksOf(tag).length, 'task', 'tasks')})`,
     options: { tag },
   }));
   if (tags.length === 0) return { format: 'Task Master tasks', drafts: [] };
@@ -22,7 +22,7 @@ export function readTaskMaster(source: ImportSource, value: unknown, options: Re
   if (tag === undefined || !tags.includes(tag)) {
     const cause = t`No tasks have the tag "${tag ?? ''}", and each tag is a separate sprint.`;
     throw new AmbiguousImportError(
-      importError(source, cause, t`Use --tag with one of: ${listed(tags, 20)}.`),
+      importError(source, 'not-found', cause, t`Use --tag with one of: ${listed(tags, 20)}.`),
       alternatives,
     );
   }

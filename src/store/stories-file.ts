@@ -5,7 +5,7 @@ import { t } from '@vscode/l10n';
 import type { Node } from 'jsonc-parser';
 import { isOpen, unknownStory, type Board } from '../sprint/board';
 import { findGraphFault } from '../sprint/graph/graph';
-import { unlessUserError, UserError, type Fault, type Problem } from '../sprint/problem';
+import { unlessUserError, UserError, type Fault, type NewProblem } from '../sprint/problem';
 import { describeMisspelling } from '../sprint/stories/key-spelling';
 import { storiesSchema, toSprint, type Sprint, type StoriesFile, type StoryEntry } from '../sprint/stories/stories';
 import { withFileLock } from './file-lock';
@@ -52,13 +52,14 @@ export function sprintError(workspace: string, fault: Fault): UserError {
 }
 
 /** Returns the misspelt keys of the file and of the open stories. With `isError`, one of them must not begin. */
-export function misspeltKeys(workspace: string, { cards }: Board): { problem: Problem; isError: boolean }[] {
+export function misspeltKeys(workspace: string, { cards }: Board): { problem: NewProblem; isError: boolean }[] {
   const { sprint, json } = open(workspace);
   return (sprint.misspellings ?? []).flatMap(({ index, ...misspelling }) => {
     const id = index === undefined ? undefined : sprint.stories[index]?.id;
     if (id !== undefined && !cards.some((card) => card.id === id && isOpen(card))) return [];
     const at = index === undefined ? [misspelling.key] : ['stories', index, misspelling.key];
     const { problem } = json.userError({
+      kind: 'unknown-key',
       path: at,
       ...describeMisspelling(id ?? path.basename(STORIES_FILE), misspelling),
     });
@@ -72,7 +73,7 @@ export function requireRightKeys(workspace: string, board: Board): void {
   if (fault) throw new UserError(fault.problem);
 }
 
-export function placeOfStory(workspace: string, id: string, field: 'title' | 'check' = 'title'): Problem['place'] {
+export function placeOfStory(workspace: string, id: string, field: 'title' | 'check' = 'title'): NewProblem['place'] {
   const { json, sprint } = open(workspace);
   return json.placeOf(['stories', indexOf(sprint, id), field]);
 }
@@ -211,6 +212,7 @@ function withKey(object: string, [key, value]: [string, unknown]): string {
 export function requireReadable(text: string): Opened {
   if (Buffer.byteLength(text) > MAX_FILE_MEGABYTES * 1024 * 1024) {
     throw new UserError({
+      kind: 'too-large',
       cause: t`The sprint would be over the limit of ${MAX_FILE_MEGABYTES} MB.`,
       remedy: t`Split it into smaller sprints.`,
     });
@@ -231,7 +233,7 @@ function indexOf({ stories }: Sprint, id: string): number {
 
 function nodeAt(json: JsonFile, at: Fault['path']): Node {
   const node = json.nodeAt(at);
-  if (!node) throw new Error(`${STORIES_FILE} has no ${at.join('.')}.`);
+  if (!node) throw new Error(`There is no ${at.join('.')} in ${STORIES_FILE}.`);
   return node;
 }
 

@@ -5,7 +5,6 @@ import * as vscode from 'vscode';
 import { mostTrusted, normalizeLearning, type Learning } from '../../sprint/learnings';
 import { UserError } from '../../sprint/problem';
 import { maskSecretPatterns } from '../../sprint/secrets';
-import { plural } from '../../sprint/text';
 import { readConfig } from '../../store/config-file';
 import { readLearnings, sharedFile } from '../../store/learnings-file';
 import { readTextFile } from '../../store/text-file';
@@ -23,14 +22,19 @@ export const promoteLearnings: CommandHandlers<'promoteLearnings'> = {
   async promoteLearnings(folder) {
     const learnings = mostTrusted(readLearnings(folder.path));
     if (learnings.length === 0) {
-      throw new UserError({ cause: t`There are no learnings to promote.`, remedy: t`Agents add them as they work.` });
+      throw new UserError({
+        kind: 'nothing-to-do',
+        cause: t`There are no learnings to promote.`,
+        remedy: t`Agents add them as they work.`,
+      });
     }
     const file = await askFile(folder);
     const there = normalizeLearning(readTextFile(folder.path, file) ?? '');
     const fresh = learnings.filter(({ text }) => !there.includes(normalizeLearning(text))).slice(0, MAX_OFFERED);
     if (fresh.length === 0) {
       throw new UserError({
-        cause: t`${path.basename(file)} already has every learning.`,
+        kind: 'nothing-to-do',
+        cause: t`Every learning is already in ${path.basename(file)}.`,
         remedy: t`Run more stories first.`,
       });
     }
@@ -67,7 +71,9 @@ function describeTrackRecord({ landed, wrong }: Learning): string {
   const served =
     landed === 0
       ? t`Not yet in the prompt of a landed story`
-      : t`In the prompts of ${plural(landed, t`landed story`, t`landed stories`)}`;
+      : landed === 1
+        ? t`In the prompts of 1 landed story`
+        : t`In the prompts of ${landed} landed stories`;
   return wrong > 0 ? `${served} · ${t`Reported as wrong`}` : served;
 }
 

@@ -20,7 +20,7 @@ import { markReserved } from '../../store/reserved-lanes';
 export async function openLane(workspace: string, id: string, job: Omit<Job, 'logs'>): Promise<string> {
   const { board, card } = await readStory(workspace, id, 'openLane');
   if (card.reservation) return card.reservation.folder;
-  requireLanes(workspace, readConfig(workspace), 'Open Lane');
+  requireLanes(workspace, readConfig(workspace), t`Open Lane needs a second lane.`);
 
   const { lane: number, claim } = await claimManualLane(workspace);
   try {
@@ -44,7 +44,11 @@ export async function openLane(workspace: string, id: string, job: Omit<Job, 'lo
     const { card: now } = await readStory(workspace, id, 'openLane');
     if (now.reservation) return now.reservation.folder;
     if (now.work !== work)
-      throw new UserError({ cause: t`An agent worked on ${id} while the lane was opening.`, remedy: t`Try again.` });
+      throw new UserError({
+        kind: 'outdated',
+        cause: t`An agent worked on ${id} while the lane was opening.`,
+        remedy: t`Try again.`,
+      });
     lane.amendTurn({ last: undefined });
     markReserved({ workspace, branch: board.branch, story: id, lane: number });
     journal.append({ type: 'reserved', story: id, lane: number, folder: lane.folder, tree: change.tree });

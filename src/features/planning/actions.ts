@@ -17,7 +17,7 @@ import {
 } from '../../sprint/planning/ticket';
 import type { TicketProgress } from '../../sprint/planning/ticket-schema';
 import { asUserError, unlessUserError, UserError } from '../../sprint/problem';
-import { listed, plural } from '../../sprint/text';
+import { listed } from '../../sprint/text';
 import { Journal } from '../../store/journal';
 import { CONFIG_FILE } from '../../store/paths';
 import { readPlan } from '../../store/plan-file';
@@ -175,6 +175,7 @@ function requireUnused(workspace: string, ticket: string): void {
   const plan = unlessUserError(() => readPlan(workspace));
   if (!plan?.tickets.includes(ticket) || plan.fromReview) return;
   throw new UserError({
+    kind: 'plan-waiting',
     cause: t`The plan that is waiting for your approval was made from ${ticket}.`,
     remedy: t`Approve or discard that plan first.`,
   });
@@ -227,7 +228,11 @@ export async function chooseTicketId(
     .tickets.filter(({ state }) => among?.includes(state) ?? true)
     .map(({ id, title, state }) => ({ value: id, label: title, description: TICKET_STATES[state] }));
   if (choices.length > 0) return prompt.choose({ title, hint: t`Which ticket?` }, choices);
-  throw new UserError({ cause: t`No ticket is ready for this step.`, remedy: t`Add one with "Ralph: Add Ticket".` });
+  throw new UserError({
+    kind: 'nothing-to-do',
+    cause: t`No ticket is ready for this step.`,
+    remedy: t`Add one with "Ralph: Add Ticket".`,
+  });
 }
 
 function askAbout({ question: text, suggestions: options }: TicketQuestion, prompt: Prompter): Promise<string> {
@@ -239,7 +244,8 @@ async function chooseMode({ add, replace }: ModeInput, { workspace, prompt }: Ac
   if (add ?? replace) return add ? 'add' : 'replace';
   const left = (await boardToPlan(workspace)).cards.filter(({ state }) => state !== 'done');
   if (left.length === 0) return 'add';
-  const hint = t`The sprint has ${plural(left.length, t`unfinished story`, t`unfinished stories`)}.`;
+  const hint =
+    left.length === 1 ? t`The sprint has 1 unfinished story.` : t`The sprint has ${left.length} unfinished stories.`;
   return prompt.choose({ title: t`Plan`, hint, withoutAsking: 'Use --add or --replace.' }, [
     { value: 'add', label: t`Add to the sprint` },
     {

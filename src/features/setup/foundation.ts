@@ -5,7 +5,7 @@ import { childEnvironment } from '../../process/environment';
 import { UserError } from '../../sprint/problem';
 import { repoFor, repoSettings } from '../../sprint/settings/repos';
 import { isToDo, SOLE_REPO } from '../../sprint/stories/stories';
-import { inRepo } from '../../sprint/wording';
+import { withRepo } from '../../sprint/wording';
 import { readConfig } from '../../store/config-file';
 import { addStory, readSprint } from '../../store/stories-file';
 import { newStoryId } from '../../store/story-ids';
@@ -14,7 +14,12 @@ export async function makeFirstCommit(workspace: string, { init }: { init: boole
   const output = await makeEmptyCommit({ cwd: workspace, env: childEnvironment() }, 'Start the project', { init });
   if (output === undefined) return;
   const cause = t`git could not create the first commit.`;
-  throw new UserError({ cause, remedy: t`Fix the problem that git reports, and run Set Up again.`, output });
+  throw new UserError({
+    kind: 'git-failed',
+    cause,
+    remedy: t`Fix the problem that git reports, and run Set Up again.`,
+    output,
+  });
 }
 
 /** Adds the story that makes a repository's check pass, unless one is open already, and returns its id. */
@@ -35,7 +40,7 @@ export function addFoundationStory(workspace: string, name: string | undefined, 
         acceptanceCriteria: [passes, 'At least one real test runs'],
       }
     : {
-        title: inRepo('Make the check pass', repo.name),
+        title: withRepo('Make the check pass', repo.name),
         description: 'The check fails before any change. Find out why, and fix the cause.',
         acceptanceCriteria: [passes, 'No test or rule is removed, skipped or weakened'],
       };

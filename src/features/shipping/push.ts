@@ -4,15 +4,14 @@ import { fetchBranch, lacksWorkflowRight, pushBranch, type Failed, type RemoteAc
 import { shellWord } from '../../process/terminal-text';
 import { branchLabel } from '../../project/repos/repos';
 import { Cancelled } from '../../protocol/prompter';
-import type { Problem } from '../../sprint/problem';
-import { plural } from '../../sprint/text';
+import type { NewProblem } from '../../sprint/problem';
 import { STORIES_FILE } from '../../store/paths';
 import type { Route } from './route';
 import { compareWithBase, type Shipment } from './shipment';
 
 /** `warnings` say what the pull request's readers should know about its base. */
 export type Push = { warnings: string[] } & (
-  { kind: 'pushed' | 'has-it' } | { kind: 'refused' | 'failed'; problem: Problem }
+  { kind: 'pushed' | 'has-it' } | { kind: 'refused' | 'failed'; problem: NewProblem }
 );
 
 export async function push(
@@ -27,7 +26,7 @@ export async function push(
   if (fetched.kind === 'no-branch') {
     const cause = t`${to.name} has no branch ${base} to merge ${named} into.`;
     const remedy = t`Push that branch, or set "baseBranch" in ${STORIES_FILE}, and close the sprint again.`;
-    return { kind: 'refused', problem: { cause, remedy }, warnings: [] };
+    return { kind: 'refused', problem: { kind: 'no-branch', cause, remedy }, warnings: [] };
   }
   if (fetched.kind !== 'fetched') return failure(fetched, t`git could not reach ${to.name} for ${named}.`, []);
   const standing = await compareWithBase(shipment, fetched.commit);
@@ -46,7 +45,7 @@ export async function push(
   const pull = `git pull --no-rebase ${shellWord(from.name)} ${shellWord(branch.name)}`;
   return {
     kind: 'refused',
-    problem: { cause, remedy: t`Switch to the branch, run "${pull}", and close the sprint again.` },
+    problem: { kind: 'diverged', cause, remedy: t`Switch to the branch, run "${pull}", and close the sprint again.` },
     warnings: [],
   };
 }
@@ -57,7 +56,11 @@ async function unpushedBase({ repository, tip, base }: Shipment, remoteBase: str
   const shared = base.tip && (await git.try(['merge-base', base.tip.commit, tip.commit])).stdout;
   const count = shared ? Number(await git.run(['rev-list', '--count', shared, `^${remoteBase}`, '--'])) : 0;
   return count > 0
-    ? [t`The branch also contains ${plural(count, t`commit`, t`commits`)} of ${base.name} that had not been pushed.`]
+    ? [
+        count === 1
+          ? t`The branch also contains 1 commit of ${base.name} that had not been pushed.`
+          : t`The branch also contains ${count} commits of ${base.name} that had not been pushed.`,
+      ]
     : [];
 }
 
@@ -66,5 +69,5 @@ function failure(result: Failed, cause: string, warnings: string[]): Push {
   const remedy = lacksWorkflowRight(result.said)
     ? t`The sprint changes a workflow. Give your token permission to push workflows, for example with "gh auth refresh --scopes workflow", and close the sprint again.`
     : t`Fix the problem, and close the sprint again.`;
-  return { kind: 'failed', problem: { cause, remedy, output: result.said }, warnings };
+  return { kind: 'failed', problem: { kind: 'git-failed', cause, remedy, output: result.said }, warnings };
 }

@@ -7,7 +7,7 @@ import { updateSpareFiles } from '../../project/board/restore-files';
 import { hasRunner } from '../../project/ownership/link';
 import { requireYes, type Prompter } from '../../protocol/prompter';
 import { isOpen, progressOf, toBoard, type Board } from '../../sprint/board';
-import { isNewerFormat, UserError, type Problem } from '../../sprint/problem';
+import { isNewerFormat, UserError, type NewProblem } from '../../sprint/problem';
 import { isToDo, toSprint, type Sprint, type StoriesFile } from '../../sprint/stories/stories';
 import { listed, plural } from '../../sprint/text';
 import { archiveCurrent, archivePrevious, listArchive, unarchive } from '../../store/archive';
@@ -17,7 +17,7 @@ import { laneNumbers, readReserved } from '../../store/reserved-lanes';
 import { createSprint, readSprint } from '../../store/stories-file';
 
 export type PastSprint = { name: string } & (
-  (Pick<Sprint, 'project' | 'branch'> & { done: number; total: number }) | { problem: Problem }
+  (Pick<Sprint, 'project' | 'branch'> & { done: number; total: number }) | { problem: NewProblem }
 );
 
 /** Lists the archived sprints, newest first. */
@@ -62,6 +62,7 @@ export async function switchSprint(workspace: string, wanted: string): Promise<s
   if (!found) {
     const names = listed(past.map(({ name }) => name));
     throw new UserError({
+      kind: 'not-found',
       cause: t`No archived sprint is called "${wanted}".`,
       remedy: names ? t`Use one of ${names}.` : t`A sprint is archived when you start a new one.`,
     });
@@ -78,7 +79,8 @@ export async function requireNoRunner(workspace: string): Promise<void> {
 }
 
 export function requireStopped(isRunning: boolean | undefined): void {
-  if (isRunning) throw new UserError({ cause: t`The loop is running.`, remedy: t`Pause or stop it first.` });
+  if (isRunning)
+    throw new UserError({ kind: 'busy', cause: t`The loop is running.`, remedy: t`Pause or stop it first.` });
 }
 
 /** The board of the sprint that a new one would take the place of, if there is one. */
@@ -102,7 +104,11 @@ export async function archiveSprint(workspace: string): Promise<string | undefin
     const ids = listed(withUser.map(({ story }) => story));
     const cause =
       withUser.length === 1 ? t`${ids} is reserved for you in a lane.` : t`${ids} are reserved for you in lanes.`;
-    throw new UserError({ cause, remedy: t`First land the work with Check Now, or hand it back and run the loop.` });
+    throw new UserError({
+      kind: 'story-reserved',
+      cause,
+      remedy: t`First land the work with Check Now, or hand it back and run the loop.`,
+    });
   }
   archivePrevious(workspace, branch ?? '');
   return archiveCurrent(workspace);

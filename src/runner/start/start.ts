@@ -81,7 +81,7 @@ export async function resolveAgents(
   stories: readonly Story[],
   scope: RunScope,
 ): Promise<AgentPool> {
-  if (scope.interactive) requireLanes(workspace, config, 'An interactive run');
+  if (scope.interactive) requireLanes(workspace, config, t`An interactive run needs a second lane.`);
   const agentPool = await AgentPool.resolve(workspace, config, stories, scope);
   const [first] = scope.stories ? stories : [];
   const agent = first ? agentPool.ownAgent(first) : agentPool.defaultAgent;
@@ -257,7 +257,7 @@ async function placeBranch({ workspace, journal }: RunContext, repo: Repo): Prom
   const gitError = isMoved ? await branch.create(start.commit, found?.commit) : undefined;
   if (gitError !== undefined) {
     const cause = t`git could not create the branch ${branchLabel(repo)} (${oneLine(gitError)}).`;
-    throw sprintError(workspace, { path: ['branchName'], cause, remedy: t`Choose another name.` });
+    throw sprintError(workspace, { kind: 'git-failed', path: ['branchName'], cause, remedy: t`Choose another name.` });
   }
   const { baselines, stories } = journal.read();
   if (!isMoved && baselines.has(name)) return;
@@ -269,7 +269,7 @@ async function placeBranch({ workspace, journal }: RunContext, repo: Repo): Prom
   // A branch that continues a remote's began where that left HEAD's history.
   const fork = isMoved ? await repo.repository.mergeBase('HEAD', start.commit) : undefined;
   const commit = earlier ?? fork ?? start.commit;
-  noteBaseline(workspace, branchLabel(repo), commit);
+  noteBaseline(workspace, repo.branch.name, commit, repo.name);
   const renamed = [...baselines.values()].find((baseline) => baseline.commit === earlier);
   const from = renamed?.from ?? (await originalBaseBranch(workspace, repo, isMoved));
   journal.append({
