@@ -51,7 +51,7 @@ export class LastError {
   async update({ board, lastError }: FolderState): Promise<boolean> {
     const kind = board?.ending?.kind === 'refused' ? board.ending.problem.kind : undefined;
     if (!board || lastError === 'cleared') return false;
-    if (kind === 'signed-out') {
+    if (kind === 'signed-out' || kind === 'billing') {
       const hasAsked = await this.signIn.update(board);
       if (this.signIn.statusOf(board)?.isFixed) await this.clear(board);
       return hasAsked;
