@@ -93,7 +93,7 @@ describe('planning', function () {
     await view.button('Start Loop').click();
     await view.frame.getByRole('region', { name: 'Sprint review' }).getByText('has a header row').first().waitFor();
     await view.button('Approve Plan').waitFor();
-    await view.notice.getByText('but 1 requirement is not met').waitFor();
+    await view.notice.getByText('1 requirement is not met').waitFor();
     await editor.screenshot('sprint-review');
     assert.match(project.read('.ralph/config.json'), /test -d src/);
   });
