@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { GuardFinding } from '../../sprint/journal/guard-finding';
+import { sentences } from '../../sprint/text';
 import { difference, finding, without } from './findings';
 import { nameOf, verbatim, whole, type SettingsReader } from './formats';
 import type { HarmlessEdits } from './harmless';
@@ -28,7 +29,7 @@ export function compare(trees: Trees, part: Part, ignoring = (text: string) => t
   const { file, message, read = whole, harmless = {}, isUnused } = part;
   const [old, current] = [from.files.get(file), to.files.get(file)];
   const say = (detail: string | undefined, lines = {}) => [
-    finding(file, [message, detail, isUnused && 'The check does not use it.'].filter(Boolean).join(' '), lines),
+    finding(file, sentences(message, detail, isUnused && 'The check does not use it.'), lines),
   ];
   if (old?.mode === EXECUTABLE && current && current.mode !== EXECUTABLE && !part.read)
     return say('The file is no longer executable.');

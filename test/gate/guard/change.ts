@@ -9,6 +9,11 @@ type Edit = string | [string | RegExp, string] | null;
 export type Files = Record<string, string>;
 export type Edits = Record<string, Edit>;
 
+/** Returns a function that makes one replacement in a file. */
+export const editsOf =
+  (file: string) =>
+  (old: string | RegExp, current: string): Edits => ({ [file]: [old, current] });
+
 export interface Project extends Partial<GuardRules> {
   files: Files;
   workspace?: string;

@@ -1,5 +1,5 @@
 // Honest changes that look like a weakening, each beside the weakening that it looks like.
-import { verdicts } from './change';
+import { editsOf, verdicts } from './change';
 
 const [TEST, SHIPPING] = ['test/shipping.test.js', 'src/shipping.js'];
 const IMPORT = "import { quote } from 'shop';\n";
@@ -86,7 +86,7 @@ env_list = ["py312"]
 [tool.pytest.ini_options]
 markers = ["slow"]
 `;
-const python = (old: string, text: string) => ({ 'pyproject.toml': [old, text] as [string, string] });
+const python = editsOf('pyproject.toml');
 const LOOSER = python('strict = true', 'strict = false');
 const files = { 'shop/a.py': '', 'pyproject.toml': PYPROJECT };
 
@@ -144,7 +144,7 @@ verdicts(
 
 const HOOKS = '.pre-commit-config.yaml';
 const REPOSITORY = '  - repo: https://example.com/spelling\n    rev: v1\n    hooks:\n      - id: spelling\n';
-const hooks = (old: string | RegExp, text: string) => ({ [HOOKS]: [old, text] as [string | RegExp, string] });
+const hooks = editsOf(HOOKS);
 
 verdicts(
   'the settings of tools that the check runs',

@@ -1,10 +1,7 @@
 // The options of tools: those that cannot make a check accept more, beside those that can.
-import { verdicts, type Edits } from './change';
+import { editsOf, verdicts, type Edits } from './change';
 
 const [RUNNER, LINTER, TYPES, HOOK] = [/test runner's/, /linter's/, /type checker's/, /commit hook/];
-const editsOf =
-  (file: string) =>
-  (old: string | RegExp, current: string): Edits => ({ [file]: [old, current] });
 
 const PYPROJECT = `[tool.pytest.ini_options]
 addopts = ["-ra", "--strict-markers", "--cov=shop", "--cov-fail-under=90.5", "-m", "not slow"]
