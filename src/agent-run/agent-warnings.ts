@@ -37,7 +37,7 @@ export function agentWarnings(
 ): string[] {
   const { limits, mcpServers, fallback } = config;
   const limited = [limits.costUsd && '"limits.costUsd"', limits.tokens && '"limits.tokens"'].filter(Boolean);
-  const terminalWarning = t`An agent in a terminal does not report its usage, so ${limited.join(' and ')} cannot be enforced.`;
+  const terminalWarning = t`An agent in a terminal does not report its usage, so these limits cannot be enforced: ${limited.join(', ')}.`;
   const warnings = agents.flatMap(({ lacks, config: own }) => {
     const effects: Partial<Record<AgentAbility, string | false>> = {
       cost: limits.costUsd !== undefined && t`The cost limit ("limits.costUsd") cannot be enforced for this agent.`,

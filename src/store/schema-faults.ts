@@ -4,19 +4,9 @@ import * as z from 'zod';
 // Importing this through `z.core` would bundle all of zod's translations.
 import { toDotPath } from 'zod/v4/core';
 import type { Fault } from '../sprint/problem';
-import { shorten } from '../sprint/text';
+import { sentences, shorten } from '../sprint/text';
 
 type Issue = z.core.$ZodIssue;
-
-const KINDS: Partial<Record<string, string>> = {
-  string: 'text in double quotes',
-  number: 'a number',
-  int: 'a whole number',
-  boolean: 'true or false',
-  array: 'a list in [ ]',
-  object: 'an object in { }',
-  record: 'an object in { }',
-};
 
 /** Describes the issue that most likely caused the others. A misspelt key, for example, also causes a missing key. */
 export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
@@ -34,6 +24,14 @@ export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
       remedy: remedyForKey(key, path, schema),
     };
   }
+  if (issue.code === 'invalid_key') {
+    return {
+      kind: 'invalid-value',
+      path,
+      cause: t`The name "${String(path.at(-1))}" is not allowed.`,
+      remedy: sentences(...issue.issues.map(adviceFor)),
+    };
+  }
   if (issue.code === 'too_big' && issue.origin === 'array') {
     return {
       kind: 'too-large',
@@ -48,7 +46,7 @@ export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
       kind: 'missing-value',
       path,
       cause: t`The key "${toDotPath(path)}" is missing.`,
-      remedy: t`Add it, as ${wanted(issue)}.`,
+      remedy: sentences(t`Add it.`, adviceFor(issue)),
     };
   }
   const value = shorten(typeof given === 'number' ? String(given) : JSON.stringify(given), 40);
@@ -57,7 +55,7 @@ export function toFault(issues: readonly Issue[], schema: z.ZodType): Fault {
     path,
     cause:
       path.length === 0 ? t`The file cannot be ${value}.` : t`The value of "${toDotPath(path)}" cannot be ${value}.`,
-    remedy: t`Make it ${wanted(issue)}.`,
+    remedy: adviceFor(issue),
   };
 }
 
@@ -70,28 +68,52 @@ function narrow(issue: Issue): Issue[] {
   return meant?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
 }
 
-function wanted(issue: Issue): string {
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(alternatives(issue));
-}
-
-function alternatives(issue: Issue): string[] {
-  if (issue.code === 'invalid_value') return issue.values.map((value) => JSON.stringify(value));
-  if (issue.code !== 'invalid_union') return [describeWanted(issue)];
-  if (isDiscriminator(issue)) return issue.options.map((value) => JSON.stringify(value));
-  return issue.errors.flatMap((errors) => errors.slice(0, 1).flatMap(alternatives));
-}
-
-function describeWanted(issue: Issue): string {
+function adviceFor(issue: Issue): string {
   switch (issue.code) {
     case 'invalid_type':
-      return KINDS[issue.expected] ?? issue.expected;
+      return adviceForType(issue.expected);
+    case 'invalid_value':
+      return adviceForValues(issue.values);
+    case 'invalid_union': {
+      if (isDiscriminator(issue)) return adviceForValues(issue.options);
+      const [first, ...others] = issue.errors.flatMap((errors) => errors.slice(0, 1));
+      return sentences(first && adviceFor(first), ...others.map(alternativeFor));
+    }
     case 'too_small':
-      return issue.origin === 'number' ? `more than ${issue.minimum}` : 'something that is not empty';
+      if (issue.origin !== 'number') return t`Do not leave it empty.`;
+      return issue.inclusive ? t`Use ${Number(issue.minimum)} or more.` : t`Use more than ${Number(issue.minimum)}.`;
     case 'too_big':
-      return `at most ${Number(issue.maximum)}`;
+      return t`Use ${Number(issue.maximum)} or less.`;
     default:
+      // A schema with a rule of its own gives the advice as its error.
       return issue.message;
   }
+}
+
+function adviceForType(type: string): string {
+  const advice: Partial<Record<string, string>> = {
+    string: t`Use text in double quotes.`,
+    number: t`Use a number.`,
+    int: t`Use a whole number.`,
+    boolean: t`Use true or false.`,
+    array: t`Use a list in [ ].`,
+  };
+  return advice[type] ?? t`Use an object in { }.`;
+}
+
+function adviceForValues(values: readonly unknown[]): string {
+  const list = values.map((value) => JSON.stringify(value)).join(', ');
+  return values.length === 1 ? t`Use ${list}.` : t`Use one of these values: ${list}.`;
+}
+
+/** Names a second form that a value may have. */
+function alternativeFor(issue: Issue): string | undefined {
+  const advice: Partial<Record<string, string>> = {
+    number: t`You can also use a number.`,
+    array: t`You can also use a list in [ ].`,
+    object: t`You can also use an object in { }.`,
+  };
+  return issue.code === 'invalid_type' ? advice[issue.expected] : undefined;
 }
 
 function isDiscriminator(issue: Issue): issue is Issue & { options: unknown[] } {

@@ -27,34 +27,51 @@ cases<[string, string, string]>('a bad setting', ([setting, ...rest]) => refused
     'The key "limits.lanes" is not known. Move it to the top level.',
   ],
   'like a key of another object': ['"limits": { "lane": 2 }', '3:15', 'The key "limits.lane" is not known. Remove it.'],
-  zero: ['"limits": { "attempts": 0 }', '3:15', 'The value of "limits.attempts" cannot be 0. Make it more than 0.'],
-  'a fraction': ['"lanes": 1.5', '3:3', 'The value of "lanes" cannot be 1.5. Make it a whole number.'],
-  'too large for a number': ['"lanes": 1e999', '3:3', 'The value of "lanes" cannot be Infinity. Make it a number.'],
+  zero: ['"limits": { "attempts": 0 }', '3:15', 'The value of "limits.attempts" cannot be 0. Use more than 0.'],
+  'below a limit that is allowed itself': [
+    '"checkRetries": -1',
+    '3:3',
+    'The value of "checkRetries" cannot be -1. Use 0 or more.',
+  ],
+  'above a limit': ['"checkRetries": 11', '3:3', 'The value of "checkRetries" cannot be 11. Use 10 or less.'],
+  'with only one allowed value': ['"version": "1"', '3:3', 'The value of "version" cannot be "1". Use 1.'],
+  "a space in a server's name": [
+    '"mcpServers": { "my db": { "command": "db" } }',
+    '3:19',
+    'The name "my db" is not allowed. Start it with a letter, and use only letters, digits, dashes and underscores.',
+  ],
+  'half of an address': [
+    '"mcpServers": { "db": { "url": "example.com" } }',
+    '3:27',
+    'The value of "mcpServers.db.url" cannot be "example.com". Use a web address, such as "https://example.com/mcp".',
+  ],
+  'a fraction': ['"lanes": 1.5', '3:3', 'The value of "lanes" cannot be 1.5. Use a whole number.'],
+  'too large for a number': ['"lanes": 1e999', '3:3', 'The value of "lanes" cannot be Infinity. Use a number.'],
   'a number in quotes': [
     '"limits": { "costUsd": "5" }',
     '3:15',
-    'The value of "limits.costUsd" cannot be "5". Make it a number.',
+    'The value of "limits.costUsd" cannot be "5". Use a number.',
   ],
   'one item for a list': [
     '"copyFiles": ".env"',
     '3:3',
-    'The value of "copyFiles" cannot be ".env". Make it a list in [ ].',
+    'The value of "copyFiles" cannot be ".env". Use a list in [ ].',
   ],
-  blank: ['"setupScript": " "', '3:3', 'The value of "setupScript" cannot be "". Make it something that is not empty.'],
+  blank: ['"setupScript": " "', '3:3', 'The value of "setupScript" cannot be "". Do not leave it empty.'],
   'an unknown agent': [
     '"agent": "clod"',
     '3:3',
-    'The value of "agent" cannot be "clod". Make it "auto", "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q" or an object in { }.',
+    'The value of "agent" cannot be "clod". Use one of these values: "auto", "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q". You can also use an object in { }.',
   ],
   'an unknown kind of agent': [
     '"agent": { "kind": "clod" }',
     '3:14',
-    'The value of "agent.kind" cannot be "clod". Make it "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
+    'The value of "agent.kind" cannot be "clod". Use one of these values: "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command", "acp".',
   ],
   'an agent of no kind': [
     '"agent": {}',
     '3:3',
-    'The key "agent.kind" is missing. Add it, as "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command" or "acp".',
+    'The key "agent.kind" is missing. Add it. Use one of these values: "claude", "codex", "gemini", "copilot", "opencode", "amp", "kiro", "q", "command", "acp".',
   ],
   "an agent's misspelt key": [
     '"agent": { "kind": "claude", "modle": "x" }',
@@ -64,15 +81,15 @@ cases<[string, string, string]>('a bad setting', ([setting, ...rest]) => refused
   'a command as one string': [
     '"agent": { "kind": "command", "command": "sh a" }',
     '3:33',
-    'The value of "agent.command" cannot be "sh a". Make it a list in [ ].',
+    'The value of "agent.command" cannot be "sh a". Use a list in [ ].',
   ],
   'given twice': ['"checkScript": "true"', '3:3', 'The key "checkScript" appears twice. Remove one of them.'],
 });
 
 cases('a bad config.json', refused, {
   empty: ['\uFEFF\n', '1:1', 'The file is empty. Restore it, or delete it and run Set Up.'],
-  'a list': ['[]', '1:1', 'The file cannot be []. Make it an object in { }.'],
-  'with no check': ['{}', '1:1', 'The key "checkScript" is missing. Add it, as text in double quotes.'],
+  'a list': ['[]', '1:1', 'The file cannot be []. Use an object in { }.'],
+  'with no check': ['{}', '1:1', 'The key "checkScript" is missing. Add it. Use text in double quotes.'],
   'with the check misspelt': [
     '\uFEFF{"checkscript": "x"}',
     '1:2',

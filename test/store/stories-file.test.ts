@@ -24,24 +24,24 @@ cases<[string, string, string]>(
     'with no title': [
       '{ "id": "B" }',
       '3:1',
-      'The key "stories[1].title" is missing. Add it, as text in double quotes.',
+      'The key "stories[1].title" is missing. Add it. Use text in double quotes.',
     ],
     'with no id': [
       '{ "title": "b" }',
       '3:1',
-      'The key "stories[1].id" is missing. Add it, as text in double quotes or a number.',
+      'The key "stories[1].id" is missing. Add it. Use text in double quotes. You can also use a number.',
     ],
     'with an id of two lines': [
       '{ "id": "B\\nC", "title": "b" }',
       '3:3',
-      'The value of "stories[1].id" cannot be "B\\nC". Make it one line of 1 to 100 characters.',
+      'The value of "stories[1].id" cannot be "B\\nC". Use one line of 1 to 100 characters.',
     ],
     'with a flag in quotes': [
       '{ "passes": "false", "id": "B", "title": "b" }',
       '3:3',
-      'The value of "stories[1].passes" cannot be "false". Make it true or false.',
+      'The value of "stories[1].passes" cannot be "false". Use true or false.',
     ],
-    'that is only text': ['"Do it"', '3:1', 'The value of "stories[1]" cannot be "Do it". Make it an object in { }.'],
+    'that is only text': ['"Do it"', '3:1', 'The value of "stories[1]" cannot be "Do it". Use an object in { }.'],
     'with a taken id': [A, '3:3', 'Two stories have the id "A". Change one of the ids.'],
     'with an unknown dependency, in snake case': [
       '{ "id": "B", "title": "b",\n"depends_on": ["C"] }',

@@ -60,7 +60,9 @@ export async function applyImport(workspace: string, plan: ImportPlan, choice: I
   if (settings.length > 0 && !('checkScript' in writtenSettings(workspace))) {
     sentences.push(t`Before a run, ${CONFIG_FILE} needs a "checkScript". Run Set Up to add one.`);
   }
-  return [t`Imported ${listed(counts) || 'nothing'} from ${plan.file}.`, ...sentences].join(' ');
+  const summary =
+    counts.length === 0 ? t`Nothing was imported from ${plan.file}.` : t`Imported ${listed(counts)} from ${plan.file}.`;
+  return [summary, ...sentences].join(' ');
 }
 
 export function isSetUp(workspace: string): boolean {
@@ -84,6 +86,6 @@ function add(workspace: string, stories: readonly ImportedStory[]): string[] {
     workspace,
     stories.map((story) => ({ ...story, id: rename(story.id), dependsOn: story.dependsOn.map(rename) })),
   );
-  const renamed = wanted.filter((id) => rename(id) !== id).map((id) => `${id} is now ${rename(id)}`);
+  const renamed = wanted.filter((id) => rename(id) !== id).map((id) => t`${id} is now ${rename(id)}`);
   return renamed.length === 0 ? [] : [t`Some ids were already in use: ${listed(renamed)}.`];
 }

@@ -84,16 +84,16 @@ export async function runPlanningAgent<Report>(
 
       const { rejected } = result.report;
       const log = isWatched ? undefined : agentLog(role.name, logs);
-      if (!existsSync(path.join(laneRepo.lane.folder, REPORT_FILE))) requireCleanExit(agent, role.name, result, log);
+      if (!existsSync(path.join(laneRepo.lane.folder, REPORT_FILE))) requireCleanExit(agent, result, log);
       if (attempt === MAX_ROUNDS) {
         throw new UserError({
           kind: 'no-report',
-          cause: t`The ${role.name} did not write a usable report in ${MAX_ROUNDS} tries. ${listed(rejected.faults, 3)}`,
+          cause: t`${agent.name} did not write a usable report in ${MAX_ROUNDS} tries. ${listed(rejected.faults, 3)}`,
           remedy: t`Try again, or set "roles.${role.name}" to a stronger agent.`,
           place: log === undefined ? undefined : { file: log },
         });
       }
-      onStep(`Asking the ${role.name} to fix its report: ${rejected.faults[0] ?? ''}`);
+      onStep(t`Asking ${agent.name} to fix its report: ${rejected.faults[0] ?? ''}`);
       context.rejected = rejected;
     }
   });
@@ -105,22 +105,19 @@ export function planningLogs(role: string): string {
 }
 
 /** Throws if an agent that wrote no report would not write one on another try. An agent in a terminal has no `log`. */
-function requireCleanExit(
-  agent: Agent,
-  role: PlanningRole,
-  { exit, error, lastMessage }: AgentResult<unknown>,
-  log?: string,
-): void {
+function requireCleanExit(agent: Agent, { exit, error, lastMessage }: AgentResult<unknown>, log?: string): void {
   if (log === undefined)
     throw new UserError({
       kind: 'no-report',
-      cause: t`The ${role} was closed before it wrote its report.`,
+      cause: t`${agent.name} was closed before it wrote its report.`,
       remedy: t`Try again.`,
     });
   if (!exit.agentError && !exit.cutOff && exit.code === 0) return;
   const said = shorten(oneLine(exit.agentError?.text ?? error ?? lastMessage ?? ''), 400);
   const isSignedOut = exit.agentError?.kind === 'login';
-  const cause = exit.cutOff ? t`${agent.name} timed out as the ${role}.` : t`${agent.name} failed as the ${role}.`;
+  const cause = exit.cutOff
+    ? t`${agent.name} timed out before it wrote its report.`
+    : t`${agent.name} failed before it wrote its report.`;
   throw new UserError({
     kind: isSignedOut ? 'signed-out' : 'agent-failed',
     cause: sentences(cause, said && t`It said: ${said.replace(/\.$/, '')}.`),

@@ -1,4 +1,5 @@
 // The settings that say which agent runs, and what it may do.
+import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { KNOWN_KINDS } from './choices';
 
@@ -60,12 +61,16 @@ const localServer = z.strictObject({
 });
 
 const remoteServer = z.strictObject({
-  url: z.url().describe('The URL of an HTTP server.'),
+  url: z
+    .url({ error: () => t`Use a web address, such as "https://example.com/mcp".` })
+    .describe('The URL of an HTTP server.'),
   headers: z.record(z.string(), z.string()).default({}).describe('Headers to send to the server.'),
 });
 
 export const mcpServersSchema = z.record(
-  z.string().regex(/^[A-Za-z][\w-]*$/, { error: 'a name with only letters, digits and dashes' }),
+  z.string().regex(/^[A-Za-z][\w-]*$/, {
+    error: () => t`Start it with a letter, and use only letters, digits, dashes and underscores.`,
+  }),
   z.union([localServer, remoteServer]),
 );
 

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { trackerSettingsSchema } from '../tracking/tracker-schemas';
 import { watcherSchema } from '../watcher/settings';
@@ -71,7 +72,7 @@ const review = z.strictObject({
 });
 
 const cachedPath = script.refine((name) => !/^([/\\~]|\w:)|(^|[/\\])\.\.([/\\]|$)|^\.?\/?(\*\*?)?\/?$/.test(name), {
-  error: 'a path inside the project, such as "target"',
+  error: () => t`Use a path inside the project, such as "target".`,
 });
 
 const repository = z.strictObject({

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { agentSchema, type AgentSetting } from '../settings/agent-config';
 import { oneLine, unlessBlank } from '../text';
@@ -14,7 +15,7 @@ const id = z.union([
   z
     .string()
     .trim()
-    .regex(/^\P{Cc}{1,100}$/u, { error: 'one line of 1 to 100 characters' }),
+    .regex(/^\P{Cc}{1,100}$/u, { error: () => t`Use one line of 1 to 100 characters.` }),
   z.number(),
 ]);
 const text = z.string().nullish();

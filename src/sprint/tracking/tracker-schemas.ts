@@ -1,4 +1,5 @@
 // These schemas describe a tracker in stories.json, config.json and the journal. Their field names are on disk.
+import { t } from '@vscode/l10n';
 import * as z from 'zod';
 
 const READY_LABEL = 'ready-for-agent';
@@ -14,13 +15,15 @@ export const sourceSchema = z.discriminatedUnion('kind', [
         .literal('github')
         .describe('Without "issue" or "prd", the stories are all open issues that have the label.'),
       repo: name
-        .regex(/^[\w-]+\/[\w.-]+$/, { error: 'such as "acme/shop"' })
+        .regex(/^[\w-]+\/[\w.-]+$/, { error: () => t`Use the owner and the name, such as "acme/shop".` })
         .describe('The owner and the name of the repository.'),
       server: name.optional().describe('The address of a GitHub Enterprise Server.'),
       issue: number.optional().describe('The issue whose unchecked criteria are the stories.'),
       prd: number.optional().describe('The issue whose child issues are the stories.'),
     })
-    .refine(({ issue, prd }) => issue === undefined || prd === undefined, { error: '"issue" or "prd", not both' }),
+    .refine(({ issue, prd }) => issue === undefined || prd === undefined, {
+      error: () => t`Remove either "issue" or "prd".`,
+    }),
   z.strictObject({
     kind: z.literal('file').describe('A Markdown file is used instead of an issue.'),
     path: name.describe('The path of the file, relative to the workspace.'),

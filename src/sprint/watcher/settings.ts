@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as z from 'zod';
 
 export const VIEWPORTS = { mobile: [375, 667], tablet: [768, 1024], desktop: [1280, 800] } as const;
@@ -12,7 +13,7 @@ const epic = z.strictObject({
 
 export const watcherSchema = z.strictObject({
   url: z
-    .url({ protocol: /^https?$/, error: 'a web address, such as "http://localhost:3000"' })
+    .url({ protocol: /^https?$/, error: () => t`Use a web address, such as "http://localhost:3000".` })
     .optional()
     .describe('The URL of an app that is already running, to test instead of "devServer".'),
   repo: text

@@ -51,7 +51,7 @@ export async function firstState(linear: Linear, team: string, ...types: string[
   if (state) return state.id;
   throw new UserError({
     kind: 'not-found',
-    cause: t`The team has no status of the kind "${types.join('" or "')}" in Linear.`,
+    cause: t`In Linear, the team has no status of any of these kinds: ${types.join(', ')}.`,
     remedy: t`Add one in the team's settings.`,
   });
 }

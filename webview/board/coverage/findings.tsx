@@ -64,7 +64,7 @@ function FindingDetails({ finding }: { finding: Finding }) {
     <div class="particulars">
       <p class="quiet">{[type, domain, urgency, epic, ...viewports].join(' · ')}</p>
       {failedFixes.length > 0 && (
-        <p>{t`The problem was still there after ${failedFixes.join(' and ')} had landed to fix it.`}</p>
+        <p>{t`These stories landed, but did not fix the problem: ${failedFixes.join(', ')}.`}</p>
       )}
       <h3>{t`Steps`}</h3>
       <ol>

@@ -39,11 +39,7 @@ function Frame<Typed>({ field, label, look = '', children }: FrameProps<Typed>) 
       {children}
       {error !== undefined && (
         <div class="invalid" role="alert">
-          <p class="prose">
-            {theirs === undefined
-              ? error
-              : t`While you were editing, this field changed in stories.json to:\n${[theirs].flat().join('\n') || '(nothing)'}`}
-          </p>
+          <p class="prose">{theirs === undefined ? error : describeChange([theirs].flat().join('\n'))}</p>
           <div class="buttons">
             {theirs === undefined ? (
               <Link text={t`Try Again`} onPress={save} />
@@ -155,4 +151,10 @@ export function Flag({
   const { act, options } = useBoardContext();
   const choose = (to: boolean) => act('edit', { story: card.id, key: name, from: card[name], to });
   return <Checkbox label={label} value={card[name]} isDisabled={!options.canAct} onChoose={choose} />;
+}
+
+function describeChange(value: string): string {
+  return value === ''
+    ? t`While you were editing, this field was cleared in stories.json.`
+    : t`While you were editing, this field changed in stories.json to:\n${value}`;
 }
