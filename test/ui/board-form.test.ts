@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import type { Locator } from 'playwright-core';
+import { assertHas } from '../support/builders';
 import { violationsAround } from '../support/editor/accessibility';
 import { BoardTab } from '../support/editor/board-tab';
 import { until } from '../support/editor/condition';
@@ -44,11 +46,36 @@ describe("the board's form", function () {
     await board.frame.getByRole('combobox', { name: 'Repository' }).focus();
     for (const key of ['Enter', 'ArrowDown', 'Enter']) await keyboard.press(key);
     await has('repo', 'lib', 'B');
-    await board.frame.getByRole('checkbox', { name: 'browser' }).press('Space');
+    const checkbox = (name: string, checked?: boolean) => board.frame.getByRole('checkbox', { name, checked });
+    await checkbox('browser').press('Space');
     await has('browser', true, 'B');
-    await keyboard.press('Space');
-    await has('browser', false, 'B');
+    await checkbox('browser', true).waitFor();
     assert.deepEqual(await violationsAround(board.detail), []);
+
+    // Two choices, of which the second is made before the first is saved. Edits are saved in order.
+    const pressAtOnce = (control: Locator, keys: string[]) =>
+      control.evaluate((element, all) => {
+        for (const key of all)
+          element.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true, composed: true }));
+      }, keys);
+    await pressAtOnce(checkbox('browser'), [' ', ' ']);
+    await pressAtOnce(board.frame.getByRole('combobox', { name: 'Repository' }), [
+      'Enter',
+      'ArrowUp',
+      'Enter',
+      'Enter',
+      'ArrowDown',
+      'Enter',
+    ]);
+    await board.field('Notes').fill('After the choices');
+    await board.field('Notes').press('Escape');
+    await has('notes', 'After the choices', 'B');
+    assertHas(stored('B'), { browser: true, repo: 'lib' });
+
+    // A screen reader clicks the hidden input.
+    await checkbox('browser', true).dispatchEvent('click');
+    await has('browser', false, 'B');
+    await checkbox('browser', false).waitFor();
 
     // Closing the tab, and going to another.
     await type('Notes', 'Mind the cents');

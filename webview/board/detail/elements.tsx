@@ -59,14 +59,22 @@ export function Checkbox({ label, value, isDisabled, onChoose }: ChoiceProps<boo
   const ref = useRef<Element<'vscode-checkbox'>>(null);
   // The element copies its label to itself, where ARIA does not allow one. Its input has the label already.
   useLayoutEffect(() => ref.current?.removeAttribute('aria-label'), [label]);
+  // The element sets only the attribute of its hidden input, which an input ignores once it has been clicked.
+  useLayoutEffect(() => {
+    const input = ref.current?.shadowRoot?.querySelector('input');
+    if (input) input.checked = value;
+  }, [value]);
   const onChange = async () => {
-    if (!(await onChoose(!value)) && ref.current) ref.current.checked = value;
+    const box = ref.current;
+    if (box && !(await onChoose(box.checked))) box.checked = value;
   };
   // A screen reader clicks the hidden input, and the element listens only to its label.
   const onClick = (event: MouseEvent) => {
     if (!(event.composedPath()[0] instanceof HTMLInputElement)) return;
     event.preventDefault();
-    if (!isDisabled) void onChange();
+    if (isDisabled || !ref.current) return;
+    ref.current.checked = !ref.current.checked;
+    void onChange();
   };
   const props = { ref, label, checked: value, disabled: isDisabled, 'aria-disabled': isDisabled, onChange, onClick };
   return h('vscode-checkbox', props);

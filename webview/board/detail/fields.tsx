@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
 import type { ComponentChildren, JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 import type { Card } from '../../../src/sprint/board';
 import type { TextKey } from '../../../src/sprint/stories/story-draft';
-import { isMirrored } from '../../../src/sprint/stories/story-edit';
+import { isMirrored, type Editable, type StoryEdit } from '../../../src/sprint/stories/story-edit';
 import { focusOn, useBoardContext } from '../desk';
 import { handleKey } from '../keys';
 import { Link, ToolButton } from '../tool';
@@ -148,9 +149,22 @@ export function Flag({
   name: 'browser' | 'establishesCheck';
   label: string;
 }): JSX.Element {
-  const { act, options } = useBoardContext();
-  const choose = (to: boolean) => act('edit', { story: card.id, key: name, from: card[name], to });
+  const { options } = useBoardContext();
+  const choose = useChoice(card, name);
   return <Checkbox label={label} value={card[name]} isDisabled={!options.canAct} onChoose={choose} />;
+}
+
+/** Saves a choice at once. If the last choice is still being saved, the new one replaces that, and not the card's value. */
+export function useChoice<Key extends keyof Editable>(card: Card, key: Key): (to: Editable[Key]) => Promise<boolean> {
+  const { act } = useBoardContext();
+  const pending = useRef<StoryEdit<Key>>(undefined);
+  return async (to) => {
+    const edit = { story: card.id, key, from: pending.current ? pending.current.to : card[key], to };
+    pending.current = edit;
+    const isSaved = await act('edit', edit);
+    if (pending.current === edit) pending.current = undefined;
+    return isSaved;
+  };
 }
 
 function describeChange(value: string): string {

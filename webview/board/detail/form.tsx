@@ -10,7 +10,7 @@ import { markOf } from '../../story/marks';
 import { focusOn, useBoardContext } from '../desk';
 import { Link, ToolButton } from '../tool';
 import { Select } from './elements';
-import { Criteria, Flag, TextField } from './fields';
+import { Criteria, Flag, TextField, useChoice } from './fields';
 
 /** The most related stories that are listed. The graph shows them all. */
 const MAX_RELATED = 50;
@@ -125,7 +125,8 @@ function Related({ cards, onRemove }: { cards: Card[]; onRemove?: (id: string) =
 }
 
 function Repository({ card }: { card: Card }) {
-  const { repos = [], options, act } = useBoardContext();
+  const { repos = [], options } = useBoardContext();
+  const choose = useChoice(card, 'repo');
   const current = repoLabel(repos, card);
   if (current === undefined) return null;
   return (
@@ -136,7 +137,7 @@ function Repository({ card }: { card: Card }) {
         value={current}
         options={[...new Set([...repos.map(({ name }) => name), current])]}
         isDisabled={!options.canAct}
-        onChoose={(to) => act('edit', { story: card.id, key: 'repo', from: card.repo, to })}
+        onChoose={choose}
       />
     </div>
   );
