@@ -50,8 +50,8 @@ describe('Import', function () {
     await editor.quickInput.input.and(editor.page.locator('[aria-label*="Folder path"]')).waitFor();
     // The dialog writes its first folder into the box once it has listed that.
     await editor.quickInput.rows.getByText('.git', { exact: true }).waitFor();
-    await editor.quickInput.input.fill(project.path('../elsewhere/'));
-    await editor.quickInput.input.pressSequentially('/');
+    await editor.quickInput.pick('..');
+    await editor.quickInput.pick('elsewhere');
     await editor.quickInput.pick('tasks.json');
     await editor.quickInput.pick('van (1 task)');
     await editor.page.getByText('Fuel it').waitFor();
