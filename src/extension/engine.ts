@@ -3,7 +3,7 @@
 export { currentBranch, headFile } from '../git/checkout';
 export { fileAt } from '../git/history';
 export { followGit } from '../project/board/follow-git';
-export { restoreSprintFiles } from '../project/board/restore-files';
+export { restoreIfCleaned } from '../project/board/restore-files';
 export { joinRunner } from '../project/ownership/link';
 export { readBranchStatus } from '../project/repos/branch-status';
 export { openRepositories } from '../project/repos/locations';

@@ -35,7 +35,8 @@ export class GitFollower {
   private async restore(): Promise<boolean> {
     if (this.asked === 'restore') return false;
     this.asked = 'restore';
-    return (await (await import('../engine')).restoreSprintFiles(this.workspace)) !== undefined;
+    await (await import('../engine')).restoreIfCleaned(this.workspace);
+    return true;
   }
 
   private async follow(board: Board, repos: FolderState['repos']): Promise<boolean> {

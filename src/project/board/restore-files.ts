@@ -1,12 +1,18 @@
 // `git clean` deletes the sprint's files if git does not track them. This puts them back from their spare copies.
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { t } from '@vscode/l10n';
+import { glob } from 'tinyglobby';
 import { Repository } from '../../git/repository';
 import { childEnvironment } from '../../process/environment';
 import { UserError } from '../../sprint/problem';
 import { listed } from '../../sprint/text';
-import { missingFiles, restoreFiles, saveSpareFiles, sparesFolder } from '../../store/spare-copies';
+import { RALPH_FOLDER } from '../../store/paths';
+import { missingFiles, restoreFiles, saveSpareFiles, sparesFolder, wasCleaned } from '../../store/spare-copies';
+
+/** A deletion is over when no file has disappeared for this long. */
+const QUIET_MS = 1000;
 
 /**
  * Returns a sentence if it has restored anything. It throws if git has the files, since `git stash pop` and `git switch`
@@ -27,6 +33,21 @@ export async function restoreSprintFiles(workspace: string): Promise<string | un
   }
   restoreFiles(workspace, folder);
   return t`Restored ${listed(missing)} from the last run's backup.`;
+}
+
+/**
+ * For a caller that watches the files. While all of `.ralph/` is being deleted, it can look as if `git clean` had run,
+ * so this waits for the deletion to end.
+ */
+export async function restoreIfCleaned(workspace: string): Promise<void> {
+  const options = { cwd: path.join(workspace, RALPH_FOLDER), dot: true, onlyFiles: false, followSymbolicLinks: false };
+  const count = async () => (await glob('**', options)).length;
+  let before: number;
+  do {
+    before = await count();
+    await sleep(QUIET_MS);
+  } while ((await count()) < before);
+  if (wasCleaned(workspace)) await restoreSprintFiles(workspace);
 }
 
 /** Call it when another sprint has become the current one. Otherwise only a run updates the spare copies. */

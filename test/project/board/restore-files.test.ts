@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { restoreIfCleaned } from '../../../src/project/board/restore-files';
 import { shell } from '../../support/engine/lane';
 import { createProject, type Project } from '../../support/engine/project';
 
@@ -13,6 +16,28 @@ describe("the sprint's untracked files", () => {
     const project = await halfDone();
     project.git('clean', '-fd');
     assert.deepEqual(await project.board(), { A: 'done verified 1', B: 'ready 0' });
+  });
+
+  it('come back after git clean, for the editor', async () => {
+    const project = await halfDone();
+    const stories = project.read('.ralph/stories.json');
+    project.git('clean', '-fd');
+    await restoreIfCleaned(project.workspace);
+    assert.equal(project.read('.ralph/stories.json'), stories);
+  });
+
+  it('stay deleted if the editor sees the whole folder being deleted from a slow disk', async () => {
+    const project = await halfDone();
+    const logs = Array.from({ length: 30 }, (_, index) => `.ralph/run/sprints/old/${index}.log`);
+    project.write(Object.fromEntries(logs.map((file) => [file, 'text'])));
+    for (const file of ['.gitignore', 'config.json']) project.removeFiles(`.ralph/${file}`);
+    const restoring = restoreIfCleaned(project.workspace);
+    for (const file of [...logs, '.ralph/run']) {
+      await sleep(50);
+      project.removeFiles(file);
+    }
+    await restoring;
+    assert.equal(existsSync(project.path('.ralph/config.json')), false);
   });
 
   it("come back as the next sprint's after a close", async () => {
