@@ -73,6 +73,7 @@ describe('the installed extension, with its children on Electron', function () {
 
     project.writeStories([{ id: 'B', dependsOn: ['Missing'] }]);
     await editor.runCommand('Go to File...');
+    await editor.quickInput.waitForPlaceholder('Search files by name');
     await editor.quickInput.input.fill('stories.json');
     await editor.quickInput.pick('stories.json');
     await assertOnElectron(project, /ralph-sprint\S+\/server\.js /);

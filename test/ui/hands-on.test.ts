@@ -72,6 +72,7 @@ describe('working on a story yourself', function () {
     await lane.statusItem.waitFor();
     const laneView = new SprintView(await lane.openView());
     await lane.runCommand('Go to File...');
+    await lane.quickInput.waitForPlaceholder('Search files by name');
     await lane.quickInput.input.fill('A.txt');
     await lane.quickInput.pick('A.txt');
     await lane.editorText.getByText('BROKEN').click();

@@ -104,6 +104,7 @@ describe('stories that need the user', function () {
     const { editor } = await open(project, { viewport: { width: 1500, height: 1100 } });
     await editor.runCommand('Ralph: Answer Question');
     await editor.quickInput.pick('A: Story A');
+    await editor.quickInput.waitForTitle('Answer A');
     await editor.quickInput.accept('An hour');
     await editor.toasts.getByText('3 of 4 stories done').waitFor();
 

@@ -153,6 +153,7 @@ describe('the view', function () {
     await view.notice.waitFor({ state: 'hidden' });
 
     await editor.runCommand('Ralph: Add Story');
+    await editor.quickInput.waitForPlaceholder('Title');
     await editor.quickInput.accept('Say "hello"');
     await editor.quickInput.waitForPlaceholder('Acceptance criterion 1');
     await editor.quickInput.accept('It greets');
